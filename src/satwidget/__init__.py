@@ -1,0 +1,50 @@
+"""Review ranked clinical notes in JupyterLab, and know when to stop."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from satwidget.errors import SatwidgetError
+
+if TYPE_CHECKING:
+    from satwidget import demo, saturation, stopping
+    from satwidget.notes import read_notes, read_table
+    from satwidget.review import Note, Review, Scope, Status
+    from satwidget.study import SaturationStudy
+
+__all__ = [
+    "Note",
+    "Review",
+    "SaturationStudy",
+    "SatwidgetError",
+    "Scope",
+    "Status",
+    "demo",
+    "read_notes",
+    "read_table",
+    "saturation",
+    "stopping",
+]
+
+# Loaded on first use, so that `import satwidget` costs nothing.
+_PACKAGES = {"demo", "saturation", "stopping"}
+_HOMES = {
+    "Note": "review",
+    "Review": "review",
+    "SaturationStudy": "study",
+    "Scope": "review",
+    "Status": "review",
+    "read_notes": "notes",
+    "read_table": "notes",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name in _PACKAGES:
+        return import_module(f"satwidget.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"satwidget.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'satwidget' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

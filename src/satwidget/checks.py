@@ -1,0 +1,53 @@
+"""Checks on the numbers that users pass to the methods and to a review."""
+
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from satwidget.errors import SatwidgetError
+
+
+def as_labels(labels: ArrayLike) -> NDArray[np.bool_]:
+    """A flat sequence of 0 and 1, as booleans."""
+    values = _as_numbers(labels)
+    if values is None or values.ndim != 1 or not np.isin(values, (0, 1)).all():
+        raise SatwidgetError("Labels must be a flat sequence of 0 and 1, with unread records left out.")
+    return values.astype(np.bool_)
+
+
+def as_scores(scores: ArrayLike) -> NDArray[np.float64]:
+    """Finite scores, from a flat sequence or a single column."""
+    values = _as_numbers(scores)
+    if values is not None and values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values is None or values.ndim != 1 or not np.isfinite(values).all():
+        raise SatwidgetError("Scores must be one column of finite numbers. Leave out records without one.")
+    return values
+
+
+def as_total(total: object, read: int) -> int:
+    """The number of records in scope, of which `read` have been read."""
+    if not isinstance(total, Integral) or int(total) < read:
+        raise SatwidgetError(f"total must count all records, read or not: a whole number of {read} or more.")
+    return int(total)
+
+
+def as_target(target: object) -> float:
+    if isinstance(target, bool) or not isinstance(target, Real) or not 0 < float(target) <= 1:
+        raise SatwidgetError("target must be a share above 0 and at most 1. For 80%, write 0.8.")
+    # 1 - 0.7 is not 0.3 in binary, and a recall of exactly the target has to meet it.
+    return round(float(target), 10)
+
+
+def as_confidence(confidence: object) -> float:
+    if not isinstance(confidence, Real) or not 0.5 <= float(confidence) < 1:
+        raise SatwidgetError("confidence must be at least 0.5 and below 1. For 95%, write 0.95.")
+    return float(confidence)
+
+
+def _as_numbers(values: ArrayLike) -> NDArray[np.float64] | None:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        return None
