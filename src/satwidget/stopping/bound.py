@@ -33,12 +33,10 @@ def recall_bound(labels: ArrayLike, total: int, *, confidence: float = 0.95) -> 
 class Wealth:
     """The wealth of every candidate total along one sequence of labels."""
 
-    def __init__(
-        self, labels: NDArray[np.bool_], bets: NDArray[np.bool_], total: int, confidence: float
-    ) -> None:
+    def __init__(self, labels: NDArray[np.bool_], bets: NDArray[np.bool_], total: int, confidence: float) -> None:
         self._steps = np.flatnonzero(bets)
         self._positive = labels[bets]
-        self._found = (np.cumsum(labels) - labels)[bets]
+        self._found: NDArray[np.int64] = (np.cumsum(labels) - labels)[bets]
         self._unread = total - self._steps
         self._rate = _betting_rate(self._positive)
         self._log_limit = -np.log1p(-confidence)
@@ -86,9 +84,7 @@ class Bound:
         self._labels = self._bets = np.zeros(0, dtype=np.bool_)
         self._largest_left = total
 
-    def update(
-        self, labels: NDArray[np.bool_], bets: NDArray[np.bool_] | None = None, deferred: int = 0
-    ) -> "Bound":
+    def update(self, labels: NDArray[np.bool_], bets: NDArray[np.bool_] | None = None, deferred: int = 0) -> "Bound":
         """Take the whole sequence so far.
 
         `bets` is false for records read out of turn, which leave the pool but are no evidence about it.

@@ -36,12 +36,7 @@ class Forecast:
     """
 
     def __init__(
-        self,
-        labels: NDArray[np.bool_],
-        total: int,
-        *,
-        deferred: int = 0,
-        further: NDArray[np.bool_] | None = None,
+        self, labels: NDArray[np.bool_], total: int, *, deferred: int = 0, further: NDArray[np.bool_] | None = None
     ) -> None:
         further = labels[:0] if further is None else further
         ranks = np.flatnonzero(labels) + 0.5
@@ -131,9 +126,7 @@ class Forecast:
         return bisect_left(range(self._unread), share, key=self._left_at_most)
 
 
-def _area(
-    rank: int | NDArray[np.int64], scale: NDArray[np.float64], power: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def _area(rank: int | NDArray[np.int64], scale: NDArray[np.float64], power: NDArray[np.float64]) -> NDArray[np.float64]:
     """The integral of (1 + x / scale)^-power from 0 to `rank`, in a form that also holds at a power of 1."""
     depth = np.log1p(rank / scale)
     return np.asarray(scale * depth * exprel((1 - power) * depth))

@@ -1,0 +1,43 @@
+"""Finding a column by its name, however that was typed."""
+
+from collections.abc import Sequence
+
+from satwidget.errors import SatwidgetError
+
+#: The usual names of a column. The second set is tried only where none of the first is there.
+USUAL_NAMES: dict[str, tuple[set[str], set[str]]] = {
+    "id": ({"id", "noteid", "documentid", "docid", "reportid"}, {"rowid", "recordid"}),
+    "text": (
+        {"text", "notetext", "documenttext", "reporttext"},
+        {"note", "notes", "body", "content", "narrative", "report"},
+    ),
+    "score": (
+        {"score", "notescore", "modelscore", "proc1svm"},
+        {"probability", "prob", "proba", "prediction", "svmscore"},
+    ),
+}
+
+
+def plain(name: object) -> str:
+    """A column name without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, str(name).casefold())) or str(name).strip()
+
+
+def usual_names() -> set[str]:
+    return {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier}
+
+
+def find_column(header: Sequence[str], role: str, name: str | None, table: str) -> int | None:
+    """The position of the column called `name` or, without one, of a column with a usual name for `role`."""
+    if name is not None and list(header).count(name) == 1:
+        return header.index(name)
+    for names in USUAL_NAMES.get(role, ()) if name is None else [{plain(name)}]:
+        found = [position for position, column in enumerate(header) if plain(column) in names]
+        if len(found) > 1:
+            rivals = " and ".join(repr(header[position]) for position in found)
+            same = len({header[position] for position in found}) == 1
+            cure = "Rename all but one." if same else f"Name the right one with {role}=."
+            raise SatwidgetError(f"In {table}, the columns {rivals} could each be the {role}. {cure}")
+        if found:
+            return found[0]
+    return None
