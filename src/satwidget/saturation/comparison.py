@@ -1,0 +1,58 @@
+"""Which regressor to trust."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import mean_squared_error, r2_score
+from sklearn.model_selection import KFold
+
+from satwidget.errors import SatwidgetError
+from satwidget.saturation.cohort import Cohort
+from satwidget.saturation.model import KINDS, SaturationModel, installed_kinds
+from satwidget.saturation.ratios import positive_ratios
+
+FOLDS = 5
+
+
+def compare_models(
+    train: Any, test: Any = None, *, kinds: Sequence[str] | None = None, bounded: bool = True, seed: int = 42
+) -> pd.DataFrame:
+    """Each kind's error on `ratio_below`, a row a kind. `Cohort.of` lists what `train` and `test` may be.
+
+    cv_mse and cv_r2 are means over five shuffled folds of `train`. They flatter every model, because
+    neighbours on a cumulative curve give each other away. test_mse and test_r2 come from a fit to all of
+    `train`, tried on the later cohort `test`: choose by those. `bounded=False` scores the raw fits.
+    """
+    earlier = Cohort.of(train)
+    later = None if test is None else Cohort.of(test)
+    if len(earlier) < 2 * FOLDS or not earlier.labels.any():
+        raise SatwidgetError(f"Comparing models takes {2 * FOLDS} labelled records or more, with a positive.")
+    if kinds is None:
+        kinds = installed_kinds()
+        if kinds != KINDS:
+            warnings.warn('The neural model is left out. Install the "neural" extra for it.', stacklevel=2)
+
+    scores, ratios = earlier.scores, _ratio_below(earlier)
+    rows = {}
+    for kind in kinds:
+        model = SaturationModel(kind, bounded=bounded, seed=seed)
+        folds = [
+            _errors(ratios[held], model.fit_ratios(scores[kept], ratios[kept]).predict(scores[held]))
+            for kept, held in KFold(FOLDS, shuffle=True, random_state=seed).split(scores)
+        ]
+        rows[kind] = dict(zip(["cv_mse", "cv_r2"], np.mean(folds, axis=0), strict=True))
+        if later is not None:
+            errors = _errors(_ratio_below(later), model.fit_ratios(scores, ratios).predict(later.scores))
+            rows[kind] |= dict(zip(["test_mse", "test_r2"], errors, strict=True))
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("kind")
+
+
+def _ratio_below(cohort: Cohort) -> np.typing.NDArray[np.float64]:
+    return positive_ratios(cohort.scores, cohort.labels)["ratio_below"].to_numpy()
+
+
+def _errors(actual: np.typing.ArrayLike, predicted: np.typing.ArrayLike) -> tuple[float, float]:
+    return mean_squared_error(actual, predicted), r2_score(actual, predicted)
