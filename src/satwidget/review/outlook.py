@@ -1,0 +1,83 @@
+"""The numbers behind the live plots and the threshold: a few hundred rows, whatever the cohort's size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from satwidget.review.assessment import Assessment
+from satwidget.review.status import Status
+
+POINTS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    status: Status
+    #: Along the reading: read, rank, positive, found, precision, and the last two for a random order.
+    gain: pd.DataFrame
+    #: Along the ranking, the share of positives below: rank, low, predicted, high, observed.
+    saturation: pd.DataFrame
+    #: For each threshold, the rank at which it is expected to be crossed and the records left until then.
+    stops: pd.DataFrame
+    #: Where the prediction comes from: "reference", "forecast", or "none" before the first positive.
+    source: str
+
+
+def outlook_of(assessment: Assessment) -> Outlook:
+    status, reading, reference = assessment.status, assessment.reading, assessment.reference
+    positive_ranks = np.sort(reading.records[reading.positive]) + 1
+    spread = np.geomspace(1, status.total, POINTS).round().astype(np.int64)
+    ranks = np.unique(np.concatenate([spread, _thin(positive_ranks), [max(reading.head, 1)]]))
+    thresholds = np.union1d(np.arange(100) / 100, [round(1 - status.target, 10)])
+
+    if reference is not None:
+        source, curves = "reference", reference.share_left(ranks)
+        stops = reference.stopping_ranks(thresholds)
+        stops = np.where(stops > len(reference.scores), status.total, stops)
+    elif status.found:
+        source, curves = "forecast", assessment.forecast.share_left(ranks)
+        stops = _crossings(ranks, curves[1], thresholds)
+    else:
+        source, curves = "none", np.full((3, len(ranks)), np.nan)
+        thresholds, stops = thresholds[:0], ranks[:0]
+
+    found = np.searchsorted(positive_ranks, ranks, side="right")
+    shown = (ranks <= reading.head) & (status.found > 0)
+    observed = np.where(shown, 1 - found / max(assessment.forecast.positives, 1), np.nan)
+    saturation = {"rank": ranks, "low": curves[0], "predicted": curves[1], "high": curves[2], "observed": observed}
+    left = stops - np.searchsorted(np.sort(reading.records[~reading.deferred]), stops)
+    stop_table = pd.DataFrame({"threshold": thresholds, "rank": stops, "left": left})
+    return Outlook(status, _gain(assessment), pd.DataFrame(saturation), stop_table, source)
+
+
+def _gain(assessment: Assessment) -> pd.DataFrame:
+    labelled = ~assessment.reading.deferred
+    positive, records = assessment.reading.positive[labelled], assessment.reading.records[labelled]
+    at = np.union1d(_thin(np.arange(len(positive))), _thin(np.flatnonzero(positive)))
+    found = np.cumsum(positive)[at]
+    prevalence = assessment.forecast.positives / assessment.status.total if positive.any() else 0.0
+    return pd.DataFrame(
+        {
+            "read": at + 1,
+            "rank": records[at] + 1,
+            "positive": positive[at],
+            "found": found,
+            "precision": found / (at + 1),
+            "random_found": prevalence * (at + 1),
+            "random_precision": prevalence,
+        }
+    )
+
+
+def _crossings(
+    ranks: NDArray[np.int64], share: NDArray[np.float64], thresholds: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """The first rank at which the falling `share` comes down to each threshold, between the given points."""
+    levels, first = np.unique(np.minimum.accumulate(share), return_index=True)
+    return np.ceil(np.interp(thresholds, levels, ranks[first])).astype(np.intp)
+
+
+def _thin(values: NDArray[np.int64]) -> NDArray[np.int64]:
+    return values[np.linspace(0, len(values) - 1, min(len(values), POINTS)).round().astype(np.intp)]

@@ -1,0 +1,325 @@
+"""The review that users hold."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from inspect import signature
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from satwidget.checks import as_target
+from satwidget.errors import SatwidgetError
+from satwidget.files import PathName, as_path
+from satwidget.notes import NoteFormat, Source, is_table_path
+from satwidget.review import frames, intake
+from satwidget.review.assessment import Assessor
+from satwidget.review.journal import Journal
+from satwidget.review.note import Note, load_note
+from satwidget.review.outlook import Outlook, outlook_of
+from satwidget.review.scope import Scope
+from satwidget.review.settings import Settings, changes_to, check_arguments, check_reviewer
+from satwidget.review.status import Status
+from satwidget.store import Event, EventKind, StoredNote, Transaction
+
+if TYPE_CHECKING:
+    from satwidget import widgets
+
+LONGEST_COMMENT = 10_000
+
+
+class Review:
+    """A chart review, kept in the file at `path`. As the last line of a cell, it shows the workbench.
+
+    With `notes` (see `read_notes`, which also explains `columns`) it is created, unless it is there already.
+    An argument that is left out keeps its stored value. A new review starts from these:
+
+    labels: each name, and whether it is positive. {"Yes": True, "No": False}.
+    reviewer: the name in the log. The account's user name.
+    target, confidence: the recall to reach, and how sure to be of it. 0.8 and 0.95.
+    criteria, keywords: text to show beside every note, and words to highlight in it.
+    scope: a `Scope` that limits note types, dates or scores.
+    reference: an earlier review with the same ranker, its file, or a labelled table.
+    saturation_model: the kind of `SaturationModel` that is fitted to the reference. "polynomial".
+    unit: what the status calls the records. Guessed from the name of the group column.
+    """
+
+    def __init__(
+        self,
+        path: PathName,
+        notes: Source | None = None,
+        *,
+        labels: Mapping[str, bool] | None = None,
+        reviewer: str | None = None,
+        target: float | None = None,
+        confidence: float | None = None,
+        criteria: str | None = None,
+        keywords: Iterable[str] | None = None,
+        scope: Scope | Mapping[str, Any] | None = None,
+        reference: Any = None,
+        saturation_model: str | None = None,
+        unit: str | None = None,
+        **columns: Any,
+    ) -> None:
+        self.path = as_path(path, "The first argument, the review's own file,")
+        self.reviewer = check_reviewer(reviewer)
+        form = NoteFormat.from_arguments(columns, list(signature(Review).parameters)[:-1])
+        given = check_arguments(
+            labels=labels,
+            target=target,
+            confidence=confidence,
+            criteria=criteria,
+            keywords=keywords,
+            scope=scope,
+            reference=reference,
+            saturation_model=saturation_model,
+            unit=unit,
+        )
+        _check_path(self.path, notes is not None)
+        is_new = not self.path.exists()
+        if is_new and notes is not None:
+            intake.create_review(self.path, notes, form, given, self.reviewer)
+
+        self._journal = Journal(self.path)
+        self._assessor = Assessor(self._journal)
+        try:
+            if not is_new:
+                self._check_notes(notes, form)
+            self._configure(given)
+        except BaseException:
+            self.close()
+            raise
+
+    def __repr__(self) -> str:
+        return f"Review({self.path.name!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file. Every label is on disk already."""
+        self._journal.close()
+
+    # Labelling
+
+    def next(self) -> Note | None:
+        """The note to read now: the same one until it is labelled or deferred. None once all are labelled.
+
+        Deferred notes come back when the queue is empty.
+        """
+        with self._journal.transaction(write=True) as transaction:
+            state = self._journal.state
+            record = state.next_record(self._journal.settings.total)
+            if record is None:
+                return None
+            stored = transaction.top_note(record)
+            if state.offered.get(self.reviewer) != stored.position:
+                self._journal.append(Event("offered", self.reviewer, stored.position))
+            return self._load(stored)
+
+    def label(self, id: str, label: str, comment: str = "", *, revision: int | None = None) -> None:
+        """Label a note, and with it its group, or correct its label. Returns once that is on disk.
+
+        With the `revision` of the note as it was read, this refuses if its label has changed since.
+        """
+        with self._journal.transaction(write=True):
+            names = dict(self._journal.settings.labels)
+            if not isinstance(label, str) or label not in names:
+                raise SatwidgetError(f"That is not a label of this review. Use {' or '.join(map(repr, names))}.")
+            self._decide(id, label, comment, revision)
+
+    def defer(self, id: str, comment: str = "", *, revision: int | None = None) -> None:
+        """Put a note off until later. It counts as a missed positive until it is labelled."""
+        self._decide(id, None, comment, revision)
+
+    def undo(self) -> Note | None:
+        """Take back your last label or deferral, and return its note. None if there is nothing to undo."""
+        with self._journal.transaction(write=True) as transaction:
+            last = self._journal.state.last_undoable(self.reviewer)
+            if last is None:
+                return None
+            self._journal.append(Event("undone", self.reviewer, last.note, undoes=last.number))
+            return self._load(transaction.note_at(last.note))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commit the calls in the block together, at its end, or none of them."""
+        with self._journal.transaction(write=True):
+            yield
+
+    # Settings
+
+    @property
+    def target(self) -> float:
+        """The recall to reach. The threshold, the share that may be left, is 1 - target."""
+        with self._journal.transaction():
+            return self._journal.state.target
+
+    @target.setter
+    def target(self, target: float) -> None:
+        with self.transaction():
+            if as_target(target) != self.target:
+                self._journal.append(Event("threshold moved", self.reviewer, target=as_target(target)))
+
+    @property
+    def settings(self) -> Settings:
+        """What the review was set up with."""
+        with self._journal.transaction():
+            return self._journal.settings
+
+    @property
+    def revision(self) -> int:
+        """The number of events in the log. It grows whenever anything changes, in any program."""
+        with self._journal.transaction():
+            return self._journal.state.revision
+
+    @property
+    def closed(self) -> bool:
+        return self._journal.closed
+
+    # Looking up
+
+    def note(self, id: str) -> Note:
+        with self._journal.transaction() as transaction:
+            return self._load(_find(transaction, id))
+
+    def group(self, rank: int, *, limit: int | None = None) -> list[Note]:
+        """The notes of the record at `rank` (from 1): the one that is offered, then the others by date."""
+        with self._journal.transaction() as transaction:
+            if not 1 <= rank <= self._journal.settings.total:
+                raise SatwidgetError(f"Ranks run from 1 to {self._journal.settings.total:,} in this review.")
+            return [self._load(stored) for stored in transaction.record_notes(int(rank) - 1, limit)]
+
+    def group_size(self, rank: int) -> int:
+        with self._journal.transaction() as transaction:
+            return transaction.record_size(int(rank) - 1)
+
+    def recent(self, count: int = 50, *, label: str | None = None, deferred: bool = False) -> list[Note]:
+        """The notes decided last, latest first: all of them, those with one `label`, or the deferred."""
+        with self._journal.transaction() as transaction:
+            latest = (events[-1] for events in reversed(self._journal.state.decisions.values()))
+            chosen = (event for event in latest if event.label == label or (label is None and not deferred))
+            return [self._load(transaction.note_at(event.note)) for event in islice(chosen, count)]
+
+    # Results
+
+    def status(self) -> Status:
+        """How far the review is, and whether it may stop."""
+        return self._assessor.assess().status
+
+    def outlook(self) -> Outlook:
+        """The status, with the tables that the plots and the threshold show."""
+        return outlook_of(self._assessor.assess())
+
+    def to_frame(self, *, text: bool = False) -> pd.DataFrame:
+        """A row for each note, in the order of import, with the label that stands."""
+        with self._journal.transaction() as transaction:
+            return frames.labels_frame(transaction, self._journal.state, dict(self.settings.labels), text)
+
+    def history(self) -> pd.DataFrame:
+        """The log: a row for each event, in order."""
+        with self._journal.transaction() as transaction:
+            return frames.history_frame(transaction)
+
+    def export(self, path: PathName, *, text: bool = False) -> None:
+        """Write `to_frame` as .csv or .parquet."""
+        from satwidget.outputs.export import export
+
+        export(self, path, text=text)
+
+    # Widgets
+
+    def workbench(self) -> "widgets.ReviewWidget":
+        """All the widgets, linked."""
+        return self._widget("workbench")
+
+    def pane(self) -> "widgets.ReviewWidget":
+        return self._widget("pane")
+
+    def threshold(self) -> "widgets.ReviewWidget":
+        return self._widget("threshold")
+
+    def gain(self) -> "widgets.ReviewWidget":
+        return self._widget("gain")
+
+    def saturation(self) -> "widgets.ReviewWidget":
+        return self._widget("saturation")
+
+    def status_bar(self) -> "widgets.ReviewWidget":
+        return self._widget("status")
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        data, _metadata = self.workbench()._repr_mimebundle_() or ({}, {})
+        return {**data, "text/plain": repr(self)}
+
+    def _widget(self, part: "widgets.Part") -> "widgets.ReviewWidget":
+        from satwidget.widgets import ReviewWidget
+
+        return ReviewWidget(self, part)
+
+    def _load(self, stored: StoredNote) -> Note:
+        with self._journal.transaction() as transaction:
+            return load_note(stored, transaction, self._journal.state)
+
+    def _decide(self, id: str, label: str | None, comment: str, revision: int | None) -> None:
+        if not isinstance(comment, str) or len(comment) > LONGEST_COMMENT:
+            raise SatwidgetError(f"A comment is text of at most {LONGEST_COMMENT:,} characters.")
+        with self._journal.transaction(write=True) as transaction:
+            stored, state = _find(transaction, id), self._journal.state
+            standing = state.decision(stored.record)
+            if revision is not None and revision != (standing.number if standing else 0):
+                raise SatwidgetError("This note's label was changed elsewhere meanwhile. Look at it again.")
+            if standing and standing.label is not None and standing.note != stored.position and not stored.top:
+                raise SatwidgetError(
+                    "This note's group was labelled on another of its notes. To correct that, label the top note."
+                )
+            in_turn = stored.top and stored.record == state.head
+            kind: EventKind = "deferred" if label is None else "labelled"
+            self._journal.append(Event(kind, self.reviewer, stored.position, label, comment, in_turn))
+
+    def _check_notes(self, notes: Source | None, form: NoteFormat) -> None:
+        if notes is not None:
+            with self._journal.transaction() as transaction:
+                stored = transaction.notes_frame()
+            intake.check_same_notes(self.path, stored, notes, form)
+        elif other := form.named().items() - self.settings.columns.items():
+            raise SatwidgetError(
+                f"{self.path.name} was not created with this {min(other)[0]}=. Leave it out, or pass notes= "
+                "under another name for a new review."
+            )
+
+    def _configure(self, given: Mapping[str, Any]) -> None:
+        # A review that is only opened takes no write lock, so a read-only copy can be looked at.
+        if not changes_to(self.settings, given, set()):
+            return
+        with self._journal.transaction(write=True) as transaction:
+            changes = changes_to(self.settings, given, self._journal.state.used_labels)
+            intake.check_reference_applies(replace(self.settings, **changes))
+            transaction.put_settings(changes)
+            self._journal.append(Event("configured", self.reviewer, detail=intake.loggable(changes)))
+            if "target" in changes:
+                self.target = changes["target"]
+
+
+def _check_path(path: Path, has_notes: bool) -> None:
+    if is_table_path(path) or path.is_dir():
+        raise SatwidgetError(
+            f"The first argument names the review's own file, and {path.name} cannot be that. Write it like "
+            'Review("study.review", notes="notes.csv").'
+        )
+    if not has_notes and not path.exists():
+        raise SatwidgetError(f"There is no review {path.name}. Check the path, or pass notes= to create it.")
+
+
+def _find(transaction: Transaction, id: object) -> StoredNote:
+    stored = transaction.note_by_id(str(id))
+    if stored is None:
+        raise SatwidgetError("No note in this review has that id. Pass it as text, such as review.next().id.")
+    if stored.record is None:
+        raise SatwidgetError("That note is outside this review's scope. Review it under a wider one.")
+    return stored

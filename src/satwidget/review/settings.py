@@ -1,0 +1,140 @@
+"""A review's settings: checking the arguments, and what may change when a cell is run again."""
+
+import getpass
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from satwidget.checks import as_confidence, as_target
+from satwidget.errors import SatwidgetError
+from satwidget.review.reference import check_model, read_reference
+from satwidget.review.scope import limits_of
+
+MOST_LABELS = 30
+MOST_KEYWORDS = 5000
+#: What may not change once labelling has begun, and why.
+_FIXED = {
+    "confidence": "a confidence chosen after a look at the labels no longer holds",
+    "scope": "the scope decides the queue and the denominator",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are those of a new review."""
+
+    #: Pairs of a name and whether it is positive, in the order of their keys.
+    labels: list[list[Any]] = field(default_factory=lambda: [["Yes", True], ["No", False]])
+    #: The last target passed as an argument. The one in force is in the log.
+    target: float = 0.8
+    confidence: float = 0.95
+    criteria: str = ""
+    keywords: list[str] = field(default_factory=list)
+    scope: dict[str, Any] = field(default_factory=dict)
+    #: The scores and labels of the reference review, so that it need not be at hand again.
+    reference: dict[str, list[Any]] | None = field(default=None, repr=False)
+    saturation_model: str = "polynomial"
+    unit: str = "notes"
+    columns: dict[str, str] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+    scored: bool = False
+    total: int = 0
+    records_left_out: int = 0
+    notes_left_out: int = 0
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
+        return cls(**{field.name: stored[field.name] for field in fields(cls)})
+
+
+def check_arguments(**arguments: Any) -> dict[str, Any]:
+    """The arguments that were given, in their stored form."""
+    checks = {
+        "labels": _labels,
+        "target": as_target,
+        "confidence": as_confidence,
+        "criteria": _criteria,
+        "keywords": _keywords,
+        "scope": limits_of,
+        "reference": read_reference,
+        "saturation_model": check_model,
+        "unit": _unit,
+    }
+    return {name: checks[name](value) for name, value in arguments.items() if value is not None}
+
+
+def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[str]) -> dict[str, Any]:
+    """The given settings that differ from the stored ones. Refuses those that would falsify the review."""
+    changes = {name: value for name, value in given.items() if getattr(settings, name) != value}
+    for name in changes.keys() & _FIXED.keys():
+        raise SatwidgetError(
+            f"This review was created with another {name}, which cannot change: {_FIXED[name]}. "
+            f"Leave {name}= out, or start a new review under another name."
+        )
+    for name, positive in settings.labels:
+        if name in used_labels and [name, positive] not in changes.get("labels", settings.labels):
+            raise SatwidgetError(
+                f"The label {name!r} has been used in this review, so labels= must keep it as {positive}. "
+                "You can add labels, and change their order."
+            )
+    return changes
+
+
+def check_reviewer(reviewer: object) -> str:
+    if reviewer is None:
+        try:
+            return getpass.getuser()
+        except (OSError, KeyError, ImportError):
+            raise SatwidgetError("This account has no user name. Say who is labelling with reviewer=.") from None
+    if not isinstance(reviewer, str) or not reviewer.strip():
+        raise SatwidgetError("reviewer must be a name or initials, in quotes.")
+    return reviewer.strip()
+
+
+def unit_for(group_column: str | None) -> str:
+    """What to call the records, going by the name of the group column."""
+    if group_column is None:
+        return "notes"
+    if re.search("enc|csn|hadm|visit|admission", group_column, re.IGNORECASE):
+        return "encounters"
+    return "patients" if re.search("pat(?!h)|mrn|subject|person", group_column, re.IGNORECASE) else "groups"
+
+
+def _labels(labels: object) -> list[list[Any]]:
+    example = 'such as {"Yes": True, "No": False}'
+    if not isinstance(labels, Mapping) or not all(
+        isinstance(name, str) and name.strip() and isinstance(positive, int | np.bool_) and positive in (0, 1)
+        for name, positive in labels.items()
+    ):
+        raise SatwidgetError(f"labels must map each name to whether it is positive, {example}.")
+    if all(labels.values()) or not any(labels.values()):
+        raise SatwidgetError(f"labels needs at least one positive and one negative, {example}.")
+    if len(labels) > MOST_LABELS:
+        raise SatwidgetError(f"A review takes at most {MOST_LABELS} labels. Merge some.")
+    return [[name, bool(positive)] for name, positive in labels.items()]
+
+
+def _criteria(criteria: object) -> str:
+    if not isinstance(criteria, str):
+        raise SatwidgetError("criteria must be one piece of text. It may have several lines.")
+    return criteria.strip()
+
+
+def _keywords(keywords: object) -> list[str]:
+    words = keywords.split(",") if isinstance(keywords, str) else keywords
+    listed = list(words) if isinstance(words, Iterable) else [None]
+    if not all(isinstance(word, str) for word in listed):
+        raise SatwidgetError('keywords must be a list of words or phrases, such as ["seiz", "lorazepam"].')
+    if len(listed) > MOST_KEYWORDS:
+        raise SatwidgetError(f"A review takes at most {MOST_KEYWORDS:,} keywords. Use stems to shorten the list.")
+    tidy = [str(word).strip() for word in listed if str(word).strip()]
+    return sorted(tidy) if isinstance(keywords, set | frozenset) else tidy
+
+
+def _unit(unit: object) -> str:
+    if not isinstance(unit, str) or not unit.strip():
+        raise SatwidgetError('unit must be a plural word for the records, such as "admissions".')
+    return unit.strip()

@@ -1,0 +1,6 @@
+"""The review file. All SQL lives here."""
+
+from satwidget.store.events import Event, EventKind, LoggedEvent
+from satwidget.store.store import Store, StoredNote, Transaction
+
+__all__ = ["Event", "EventKind", "LoggedEvent", "Store", "StoredNote", "Transaction"]
