@@ -1,0 +1,39 @@
+import type { RenderProps } from "@anywidget/types";
+import { h } from "./dom";
+import { Connection } from "./kernel/connection";
+import { Review } from "./kernel/review";
+import { pane } from "./pane/pane";
+import { figure } from "./plots/figure";
+import { gainPlot } from "./plots/gain";
+import { saturationPlot } from "./plots/saturation";
+import { status } from "./status/status";
+import { trouble } from "./status/trouble";
+import { slider } from "./threshold/slider";
+import { Threshold } from "./threshold/threshold";
+import { workbench } from "./workbench/workbench";
+
+const alone = (review: Review, part: HTMLElement) => h("div", {}, part, trouble(review));
+
+const PARTS = {
+  workbench,
+  pane,
+  status: (review: Review) => alone(review, status(review)),
+  threshold: (review: Review) => alone(review, slider(new Threshold(review))),
+  gain: (review: Review) => alone(review, gainPlot(review)),
+  saturation: (review: Review) => alone(review, saturationPlot(review, new Threshold(review))),
+};
+
+function render({ model, el, signal }: RenderProps<{ part: keyof typeof PARTS | "figure" }>): void {
+  const kernel = new Connection(model, signal);
+  const part = model.get("part");
+
+  // Without both of these, JupyterLab would take a "1" to mean "make this cell a heading".
+  const frame = h("div", { class: "sw", tabindex: "-1", "data-lm-suppress-shortcuts": "true" });
+  for (const type of ["keydown", "keyup", "keypress"]) {
+    frame.addEventListener(type, (event) => event.stopPropagation());
+  }
+  frame.append(part === "figure" ? figure(kernel) : PARTS[part](new Review(kernel), frame));
+  el.append(frame);
+}
+
+export default { render };

@@ -1,0 +1,69 @@
+import { Observable } from "../observable";
+import type { Connection } from "./connection";
+import { TROUBLE } from "./health";
+import type { Overview, Queue, Setup } from "./protocol";
+
+/** What the widgets of one review tell each other within the page. */
+interface Gestures {
+  /** A point of a plot was clicked. */
+  open: number;
+  /** The threshold is being dragged, and is not saved yet. Null once it is, or has failed to be. */
+  drag: number | null;
+}
+
+/** The latest that one view knows of its review. */
+export class Review {
+  readonly setup = new Observable<Setup>();
+  readonly overview = new Observable<Overview>();
+  readonly queue = new Observable<Queue>();
+  /** Why what is on screen may be out of date, or "". */
+  readonly trouble = new Observable<string>();
+  #fault = "";
+
+  constructor(readonly kernel: Connection) {
+    kernel.health.watch(() => this.#report(this.#fault));
+    kernel.pushes.watch((push) => {
+      if ("fault" in push) return this.#report(push.fault);
+      this.#report("");
+      this.#adopt(push.overview.setup, push.queue);
+      this.overview.set(push.overview);
+    });
+    const { view } = kernel;
+    kernel.whenConnected(() =>
+      kernel.ask("hello", { view }).then(({ setup, queue }) => this.#adopt(setup, queue), this.fail),
+    );
+    // If the kernel is gone, there is nobody to say goodbye to.
+    kernel.signal.addEventListener("abort", () => kernel.ask("goodbye", { view }).catch(() => {}));
+  }
+
+  readonly fail = (error: Error): void => this.#report(error.message);
+
+  /** A push that was worked out before the last label may arrive after its reply. */
+  advance(queue: Queue): void {
+    if (queue.revision >= (this.queue.value?.revision ?? 0)) this.queue.set(queue);
+  }
+
+  tell<Name extends keyof Gestures>(name: Name, value: Gestures[Name]): void {
+    const detail = { review: this.setup.value?.review, value };
+    window.dispatchEvent(new CustomEvent(`satwidget:${name}`, { detail }));
+  }
+
+  hear<Name extends keyof Gestures>(name: Name, act: (value: Gestures[Name]) => void): void {
+    const listener = (event: Event) => {
+      const { review, value } = (event as CustomEvent).detail;
+      if (review === this.setup.value?.review) act(value);
+    };
+    window.addEventListener(`satwidget:${name}`, listener, { signal: this.kernel.signal });
+  }
+
+  #adopt(setup: Setup, queue: Queue | null): void {
+    if (JSON.stringify(setup) !== JSON.stringify(this.setup.value)) this.setup.set(setup);
+    if (queue) this.advance(queue);
+  }
+
+  #report(fault: string): void {
+    this.#fault = fault;
+    const trouble = TROUBLE[this.kernel.health.value ?? "ready"] || fault;
+    if (trouble !== this.trouble.value) this.trouble.set(trouble);
+  }
+}

@@ -1,0 +1,110 @@
+import { button, count, h, setText } from "../dom";
+import type { Note } from "../kernel/protocol";
+import type { Review } from "../kernel/review";
+import { highlighted, keywordPattern } from "./keywords";
+
+/** The note on screen, with the tools for reading it: keywords, the rest of its group, its score. */
+export class Reader {
+  readonly page = h("div", { class: "sw-page", tabindex: "-1", role: "group", "aria-label": "Note" });
+  readonly details = h("p", { class: "sw-details" });
+  readonly #keywords = button("", "N", () => this.jump(1));
+  readonly #group = button("", "G", () => this.toggleGroup());
+  readonly #score = button("Score", "S", () => this.toggleScore());
+  readonly tools = [this.#keywords, this.#group, this.#score];
+  #note: Note | null = null;
+  #pattern: RegExp | null = null;
+  #mark = -1;
+  #scoreShown = false;
+
+  constructor(private readonly review: Review) {
+    this.#keywords.className = "sw-keywords";
+    this.#group.className = "sw-group";
+    review.setup.watch(({ keywords }) => {
+      this.#pattern = keywordPattern(keywords);
+      this.#keywords.hidden = !this.#pattern;
+      if (this.#note) this.show(this.#note);
+    });
+  }
+
+  show(note: Note | null): void {
+    this.#note = note;
+    this.#showNotes(note ? [note] : []);
+    if (!note) this.page.append(h("p", { class: "sw-empty" }, `All ${this.review.setup.value?.unit} are labelled.`));
+    this.page.scrollTop = 0;
+    this.#showDetails();
+  }
+
+  jump(step: 1 | -1): void {
+    const marks = this.page.querySelectorAll("mark");
+    marks[this.#mark]?.removeAttribute("aria-current");
+    this.#mark = (Math.max(this.#mark, step < 0 ? 0 : -1) + step + marks.length) % marks.length;
+    const mark = marks[this.#mark];
+    if (!mark) return;
+    mark.setAttribute("aria-current", "true");
+    // scrollIntoView would move the notebook too, and the buttons with it.
+    this.page.scrollTop = mark.offsetTop - this.page.clientHeight / 3;
+    caption(this.#keywords, `Keyword ${this.#mark + 1}/${marks.length}`);
+  }
+
+  async toggleGroup(): Promise<void> {
+    const note = this.#note;
+    if (!note || note.group_size < 2) return;
+    if (this.page.childElementCount > 1) return this.show(note);
+    try {
+      const notes = await this.review.kernel.ask("group", { rank: note.rank });
+      if (note !== this.#note) return;
+      this.#showNotes([note, ...notes.filter((other) => other.id !== note.id)]);
+      this.page.scrollTop = (this.page.children[1] as HTMLElement).offsetTop - 40;
+    } catch (error) {
+      this.review.fail(error as Error);
+    }
+  }
+
+  toggleScore(): void {
+    this.#scoreShown = !this.#scoreShown;
+    this.#showDetails();
+  }
+
+  #showNotes(notes: Note[]): void {
+    const size = notes[0]?.group_size ?? 1;
+    const articles = notes.map((note, at) => {
+      const text = note.text
+        ? h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, this.#pattern))
+        : h("p", { class: "sw-empty" }, "This note has no text. If it should, name its column with text=.");
+      const title = h(
+        "header",
+        {},
+        h("strong", {}, `Note ${at + 1} of ${count(size)} in this group`),
+        ...details(note.details),
+      );
+      return h("article", {}, ...(at ? [title] : []), text);
+    });
+    this.page.replaceChildren(...articles);
+    if (notes.length > 1 && notes.length < size) {
+      this.page.append(h("p", { class: "sw-empty" }, `${count(size - notes.length)} more notes are not shown.`));
+    }
+    this.#mark = -1;
+    const marks = this.page.querySelectorAll("mark").length;
+    caption(this.#keywords, `${marks || "No"} keyword${marks === 1 ? "" : "s"}`);
+    caption(this.#group, size > 1 ? `${count(size - 1)} more in group` : "No other notes");
+    this.#keywords.setAttribute("aria-disabled", `${!marks}`);
+    this.#group.setAttribute("aria-disabled", `${size < 2}`);
+    this.#group.setAttribute("aria-pressed", `${notes.length > 1}`);
+  }
+
+  #showDetails(): void {
+    const note = this.#note;
+    const score = note?.score?.toLocaleString("en-US", { maximumSignificantDigits: 8 }) ?? "none";
+    const shown: Note["details"] = this.#scoreShown ? [["Score", score]] : [];
+    this.details.replaceChildren(...details(note ? [...shown, ...note.details] : []));
+    this.#score.setAttribute("aria-pressed", `${this.#scoreShown}`);
+  }
+}
+
+function details(pairs: Note["details"]): HTMLElement[] {
+  return pairs.map(([name, value]) => h("span", {}, h("small", {}, name), ` ${value} `));
+}
+
+function caption(tool: HTMLElement, text: string): void {
+  setText(tool.lastElementChild as Element, text);
+}

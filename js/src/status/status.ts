@@ -1,0 +1,23 @@
+import { h, setText } from "../dom";
+import type { Review } from "../kernel/review";
+
+const SIGNS = { continue: "⋯", likely: "≈", confirmed: "✓" };
+
+export function status(review: Review): HTMLElement {
+  const sign = h("span", { class: "sw-sign", "aria-hidden": "true" });
+  // Only the message is announced. It changes with the state, while the figures change with every label.
+  const message = h("strong", { role: "status" });
+  const figures = h("span", {}, "Working out where the review stands…");
+  const remarks = h("span", { class: "sw-remarks" });
+  const words = h("div", { tabindex: "0" }, message, h("p", {}, figures, " ", remarks));
+  const element = h("div", { class: "sw-status sw-card" }, sign, words);
+
+  review.overview.watch((overview) => {
+    element.dataset.state = overview.state;
+    setText(sign, SIGNS[overview.state]);
+    setText(message, overview.message);
+    setText(figures, overview.figures);
+    setText(remarks, overview.remarks.join(" "));
+  });
+  return element;
+}

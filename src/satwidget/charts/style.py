@@ -1,0 +1,40 @@
+"""What the charts share. The colours stay apart under colour blindness, and show on white and on black."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+BLUE = "#2b8cd6"
+ORANGE = "#d97706"
+GREY = "#8a8a8a"
+PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", GREY]
+SOLID, DASHED = [1, 0], [5, 3]
+DASHES = [SOLID, DASHED, [2, 2], [8, 3, 2, 3], [1, 4]]
+
+
+def lines(data: alt.Chart, series: Sequence[tuple[str, str, str]]) -> alt.Chart:
+    """A line of `value` for each (field, name, colour). All but the first are dashed, for those without colour."""
+    fields, names, colours = (list(part) for part in zip(*series, strict=True))
+    legend = alt.Legend(title=None, orient="top", offset=4, symbolType="stroke", symbolSize=300)
+    chart: alt.Chart = (
+        data.transform_calculate(**{name: f"datum.{field}" for field, name in zip(fields, names, strict=True)})
+        .transform_fold(names, as_=["series", "value"])
+        .transform_filter("isValid(datum.value)")
+        .mark_line(strokeWidth=2, aria=False)
+        .encode(
+            color=alt.Color("series:N", scale=alt.Scale(domain=names, range=colours), legend=legend),
+            strokeDash=alt.StrokeDash("series:N", scale=alt.Scale(domain=names, range=DASHES), legend=legend),
+        )
+    )
+    return chart
+
+
+def pointer(data: alt.Chart, x: alt.X, tooltips: Sequence[alt.Tooltip]) -> alt.Chart:
+    """A rule at the row nearest to the pointer, which carries the tooltip and takes the click."""
+    near = alt.selection_point(name="near", nearest=True, on="pointermove", clear="pointerout", empty=False)
+    chart: alt.Chart = (
+        data.mark_rule(color=GREY, aria=False)
+        .encode(x=x, opacity=alt.when(near).then(alt.value(1)).otherwise(alt.value(0)), tooltip=list(tooltips))
+        .add_params(near)
+    )
+    return chart

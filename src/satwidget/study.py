@@ -1,0 +1,125 @@
+"""The saturation paper's whole analysis, on finished cohorts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from satwidget import charts, saturation
+from satwidget.errors import SatwidgetError
+from satwidget.review.reference import read_cohort
+from satwidget.saturation import Cohort, PermutationTest, SaturationModel
+from satwidget.saturation.model import installed_kinds
+from satwidget.widgets import Figure
+
+POINTS = 150
+HEAT_MAP_BINS = 40
+
+
+class SaturationStudy:
+    """Tables and plots for cohorts given by name, earliest first. Models are fitted to the first cohort and
+    tried on the last.
+
+    A cohort is a review, a labelled DataFrame, or the path or paths of either:
+
+        SaturationStudy({"2013": ["2013-q1.xlsx", "2013-q2.xlsx"], "2020": "2020.review"})
+    """
+
+    def __init__(self, cohorts: Mapping[Any, Any]) -> None:
+        if not isinstance(cohorts, Mapping) or not cohorts:
+            raise SatwidgetError('Give the cohorts by name, earliest first: {"2013": earlier, "2020": later}.')
+        self.cohorts = {str(name): read_cohort(source) for name, source in cohorts.items()}
+        self._first, self._last = (list(self.cohorts.values())[at] for at in (0, -1))
+        self._models: dict[str, SaturationModel] = {}
+
+    def __repr__(self) -> str:
+        return f"SaturationStudy({self.cohorts})"
+
+    def summary(self) -> pd.DataFrame:
+        """Records read, positives among them, and the mean score with its 95% interval."""
+        rows = {
+            name: {"read": len(cohort), "positive": cohort.labels.sum()}
+            | saturation.mean_score(cohort).add_suffix("_score").to_dict()
+            for name, cohort in self.cohorts.items()
+        }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("cohort")
+
+    def correlations(self, **options: Any) -> pd.DataFrame:
+        """See `saturation.correlations`."""
+        tables = {name: saturation.correlations(cohort, **options) for name, cohort in self.cohorts.items()}
+        return pd.concat(tables, names=["cohort"])
+
+    def precision_test(self, **options: Any) -> PermutationTest:
+        """See `saturation.precision_test`."""
+        if len(self.cohorts) < 2:
+            raise SatwidgetError("The test compares two cohorts. Add a later one to the study.")
+        return saturation.precision_test(self._first, self._last, **options)
+
+    def compare_models(self, **options: Any) -> pd.DataFrame:
+        """See `saturation.compare_models`."""
+        return saturation.compare_models(self._first, self._last if len(self.cohorts) > 1 else None, **options)
+
+    def stopping(self, kind: str = "polynomial", thresholds: Sequence[float] = (0.3, 0.2, 0.1)) -> pd.DataFrame:
+        """See `saturation.apply_rule`."""
+        return saturation.apply_rule(self.model(kind), self._last, thresholds)
+
+    def model(self, kind: str = "polynomial") -> SaturationModel:
+        if kind not in self._models:
+            self._models[kind] = SaturationModel(kind).fit(self._first.scores, self._first.labels)
+        return self._models[kind]
+
+    def heat_map(self) -> Figure:
+        """Each label's share of the records, along the ranking of each cohort."""
+        rows = pd.concat([_binned(cohort).assign(cohort=name) for name, cohort in self.cohorts.items()])
+        return Figure(charts.heat_map_chart(rows))
+
+    def gain(self, *, precision: bool = False) -> Figure:
+        """Positives found among the first k or, as the paper's "cumulative gain" has it, their share of k."""
+        parts = []
+        for name, cohort in self.cohorts.items():
+            at = _spread(cohort)
+            found = np.cumsum(cohort.labels)[at]
+            parts.append(pd.DataFrame({"cohort": name, "k": at + 1, "found": found, "precision": found / (at + 1)}))
+        return Figure(charts.yield_chart(pd.concat(parts), precision=precision))
+
+    def ratios(self) -> Figure:
+        """Both ratios against the score, in the first cohort."""
+        rows = _ratios(self._first).melt("score", var_name="ratio")
+        return Figure(charts.ratios_chart(rows))
+
+    def fits(self, kinds: Sequence[str] | None = None) -> Figure:
+        """Each model's prediction against the score, beside the actual `ratio_below` of the last cohort."""
+        rows = _ratios(self._last).drop(columns="ratio_above").rename(columns={"ratio_below": "actual"})
+        rows = rows.assign(**{kind: self.model(kind).predict(rows["score"]) for kind in kinds or installed_kinds()})
+        return Figure(charts.fits_chart(rows.melt("score", var_name="curve")))
+
+    def saturation(self, kind: str = "polynomial", threshold: float = 0.2) -> Figure:
+        """Predicted and actual `ratio_below` along the ranking of the last cohort, with the threshold."""
+        actual = _ratios(self._last)
+        scores = actual["score"].to_numpy()
+        low, predicted, high = saturation.band(self._first, scores, self.model(kind).predict(scores))
+        curves = {"low": low, "predicted": predicted, "high": high, "observed": actual["ratio_below"]}
+        chart = charts.saturation_chart(pd.DataFrame({"rank": actual.index + 1, **curves}), threshold)
+        return Figure(chart.properties(**charts.SIZE))
+
+
+def _spread(cohort: Cohort) -> np.typing.NDArray[np.intp]:
+    """Positions to plot: evenly spaced, and closer at the top, where the curves bend."""
+    ranks = np.concatenate([np.linspace(1, len(cohort), POINTS // 2), np.geomspace(1, len(cohort), POINTS)])
+    return np.unique(ranks.round().astype(np.intp)) - 1
+
+
+def _ratios(cohort: Cohort) -> pd.DataFrame:
+    ratios = saturation.positive_ratios(cohort.scores, cohort.labels)
+    return ratios.assign(score=cohort.scores).iloc[_spread(cohort)]
+
+
+def _binned(cohort: Cohort) -> pd.DataFrame:
+    width = -(-len(cohort) // HEAT_MAP_BINS)
+    counts = pd.crosstab(np.arange(len(cohort)) // width * width + 1, cohort.categories)
+    positives_first = dict.fromkeys([*sorted(set(cohort.categories[cohort.labels])), *counts.columns])
+    rows = counts[list(positives_first)].rename_axis(index="first", columns="category").T.stack()
+    table = rows.rename("count").reset_index()  # type: ignore[call-overload]
+    last = np.minimum(table["first"] + width - 1, len(cohort))
+    return pd.DataFrame(table.assign(last=last, share=table["count"] / (last - table["first"] + 1)))

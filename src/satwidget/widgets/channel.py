@@ -1,0 +1,49 @@
+"""Requests from the browser, each answered under its own id."""
+
+import logging
+import traceback
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from satwidget.errors import SatwidgetError
+
+STATIC = Path(__file__).parent / "static"
+
+
+class Channel(anywidget.AnyWidget):
+    """A request of type "x" is answered by the method `answer_x`, with the request's `arguments`.
+
+    Everything about a review travels in these messages. JupyterLab can save synced traits in the notebook, so
+    the only one is the name of the part to draw.
+    """
+
+    _esm = STATIC / "widgets.js"
+    _css = STATIC / "widgets.css"
+    part = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, part: str) -> None:
+        super().__init__(part=part)
+        self.on_msg(self._answer)
+
+    def answer_vega(self) -> str:
+        """Vega is asked for once a page. As part of `_esm` it would be sent, and saved, with every widget."""
+        return (STATIC / "vega.js").read_text(encoding="utf-8")
+
+    def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        try:
+            reply = {"result": getattr(self, f"answer_{message['type']}")(**message["arguments"])}
+        except Exception as error:  # An exception here would reach no cell, so the widget has to show it.
+            reply = {"error": explain(error)}
+        self.send({"request": message["request"], **reply})
+
+
+def explain(error: Exception) -> str:
+    """Words for the page. Only our own errors are known to be free of note text, so others keep just a name."""
+    if isinstance(error, SatwidgetError):
+        return str(error)
+    name = type(error).__name__
+    logging.getLogger("satwidget").error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+    return f"satwidget failed with an unexpected {name}. Run the cell again, and please report it."

@@ -1,0 +1,24 @@
+"""A finished chart."""
+
+from typing import Any
+
+import altair as alt
+
+from satwidget.widgets.channel import Channel
+
+
+class Figure(Channel):
+    """Draws `chart`, an Altair chart, with the bundled Vega. Altair's own renderer would load it from a CDN."""
+
+    def __init__(self, chart: alt.TopLevelMixin) -> None:
+        super().__init__("figure")
+        self.chart = chart
+
+    def answer_figure(self) -> dict[str, Any]:
+        return specification(self.chart)
+
+
+def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
+    """With the rows inline, even if the user has Altair write its data to files or to a server."""
+    with alt.data_transformers.enable("default", max_rows=None):
+        return chart.to_dict()
