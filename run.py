@@ -1,0 +1,77 @@
+"""Set satwidget up in .venv, then open the demo or run the tests. It needs nothing but Python 3.11 or later.
+
+python run.py demo [JupyterLab options]
+python run.py test [pytest options]
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# On Linux the plain release brings gigabytes of CUDA. Elsewhere it is the CPU build.
+TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch"
+
+
+def python(*arguments: str, quiet: bool = False) -> int:
+    output = subprocess.DEVNULL if quiet else None
+    return subprocess.call([PYTHON, *arguments], cwd=ROOT, stdout=output, stderr=output)
+
+
+def install(requirement: str) -> None:
+    """Does nothing, and needs no network, unless the project's set-up has changed since the last time."""
+    inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("notebooks/*.ipynb"))]
+    digest = hashlib.sha256(requirement.encode() + b"".join(path.read_bytes() for path in inputs))
+    done = ENVIRONMENT / f"installed-{digest.hexdigest()[:16]}"
+    if done.exists():
+        return
+    print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
+    if not PYTHON.exists() or python("-m", "pip", "--version", quiet=True):
+        venv.create(ENVIRONMENT, with_pip=True)
+    if python("-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", requirement):
+        sys.exit("The installation failed. The message from pip, above, says why.")
+    done.touch()
+
+
+def install_torch() -> None:
+    if python("-c", "import torch", quiet=True) and python("-m", "pip", "install", TORCH, quiet=True):
+        print("pip found no CPU build of PyTorch, so the tests of the neural model will be skipped.")
+
+
+def install_browser() -> None:
+    if python("-m", "tests.browser.chromium", quiet=True) == 0:
+        return
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
+        # A container lacks the system libraries that Playwright's own download would need.
+        subprocess.call(["apt-get", "update", "-qq"])
+        if subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"]) == 0:
+            return
+    if python("-m", "playwright", "install", "chromium"):
+        sys.exit("The tests need a browser. Install Chromium, Chrome or Edge, or set CHROMIUM to its path.")
+
+
+def main(command: str = "", *options: str) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("satwidget needs Python 3.11 or later.")
+    if command == "demo":
+        install(".")
+        return python("-c", "from satwidget.cli import main; raise SystemExit(main())", "demo", *options)
+    if command == "test":
+        install(".[test]")
+        install_torch()
+        install_browser()
+        return python("-m", "pytest", *options)
+    sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

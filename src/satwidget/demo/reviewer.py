@@ -1,0 +1,70 @@
+"""A reviewer that knows the answers, to show in a minute what takes a person a day."""
+
+import time
+from threading import Event, Thread
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+
+from satwidget.errors import SatwidgetError
+from satwidget.review import Review
+
+NAME = "simulated reviewer"
+PLAY = "Play the simulated reviewer"
+
+
+class SimulatedReviewer:
+    """Labels `review` from the `truth` column of a synthetic cohort. In a notebook it shows as a button.
+
+    Its labels are logged under its own name, so nobody's undo touches them and no export passes them off.
+    """
+
+    def __init__(self, review: Review, notes: pd.DataFrame, *, per_second: float = 40) -> None:
+        self._path = review.path
+        self._truth = dict(zip(notes["note_id"], notes["truth"], strict=True))
+        self._pause = 1 / per_second
+        self._halt = Event()
+
+    def play(self) -> None:
+        """Label until the stop is confirmed."""
+        self._halt = Event()
+        self._play(self._halt)
+
+    def pause(self) -> None:
+        self._halt.set()
+
+    def _play(self, halt: Event) -> None:
+        with Review(self._path, reviewer=NAME) as review:
+            due = time.monotonic()
+            while not review.status().stop and not halt.wait(max(0.0, due - time.monotonic())):
+                due = time.monotonic() + self._pause
+                with review.transaction():
+                    note = review.next()
+                    if note is None:
+                        return
+                    if note.id not in self._truth:
+                        raise SatwidgetError("This review is not of that synthetic cohort. Pass the same notes.")
+                    review.label(note.id, self._truth[note.id])
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        button = ipywidgets.ToggleButton(description=PLAY, icon="play", layout={"width": "240px"})
+        fault = ipywidgets.Label()
+
+        def run(halt: Event) -> None:
+            try:
+                self._play(halt)
+            except SatwidgetError as error:
+                fault.value = str(error)
+            if halt is self._halt:
+                button.value = False
+
+        def toggled(change: dict[str, Any]) -> None:
+            self.pause()
+            button.description, button.icon = ("Pause", "pause") if change["new"] else (PLAY, "play")
+            if change["new"]:
+                self._halt = Event()
+                Thread(target=run, args=[self._halt], daemon=True).start()
+
+        button.observe(toggled, "value")
+        return ipywidgets.HBox([button, fault])._repr_mimebundle_()
