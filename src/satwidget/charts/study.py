@@ -56,10 +56,9 @@ def _score_axis() -> alt.X:
 
 
 def _lines(rows: pd.DataFrame, x: alt.X, y: alt.Y, series: str) -> alt.Chart:
-    names = list(dict.fromkeys(rows[series]))
     legend = alt.Legend(title=None, orient="top", symbolType="stroke", symbolSize=300)
-    colour = alt.Color(f"{series}:N", scale=alt.Scale(domain=names, range=PALETTE), legend=legend)
-    dash = alt.StrokeDash(f"{series}:N", scale=alt.Scale(domain=names, range=DASHES), legend=legend)
+    colour = alt.Color(f"{series}:N", sort=None, scale=alt.Scale(range=PALETTE), legend=legend)
+    dash = alt.StrokeDash(f"{series}:N", sort=None, scale=alt.Scale(range=DASHES), legend=legend)
     tooltips = [alt.Tooltip(name, format=alt.Undefined if name == series else ",.6~r") for name in rows.columns]
     chart: alt.Chart = (
         alt.Chart(rows, width=SIZE["width"], height=SIZE["height"])

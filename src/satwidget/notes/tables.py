@@ -105,7 +105,10 @@ def _workbook(path: Path, expected: set[str], sheet: str | None) -> Table:
 
     with _refusing(path, CalamineError, "a workbook without a password"), CalamineWorkbook.from_path(path) as book:
         names = [name for name in book.sheet_names if sheet is None or plain(name) == plain(sheet)]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     if not sheets:
         raise SatwidgetError(f"{path.name} has no sheet {sheet!r}. Check its name.")
     fits = {name: _best_header(cells, expected) for name, cells in sheets.items()}

@@ -1,0 +1,154 @@
+"""A real JupyterLab on loopback, and a notebook in it. The tests and the benchmarks share this."""
+
+import json
+import os
+import re
+import secrets
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect
+
+LAPTOP = {"width": 1366, "height": 768}
+# The pane ignores a label within 200 ms of drawing a note.
+GLANCE_MS = 260
+SETTINGS = {
+    "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
+    "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
+}
+
+expect.set_options(timeout=30_000)
+
+
+class Lab:
+    """The server that `satwidget demo` starts, with a home of its own."""
+
+    def __init__(self, folder):
+        self.root = Path(folder) / "root"
+        self.log = Path(folder) / "server.log"
+        self.token = secrets.token_hex()
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        names = ["JUPYTER_CONFIG", "JUPYTER_DATA", "JUPYTER_RUNTIME", "JUPYTERLAB_SETTINGS", "JUPYTERLAB_WORKSPACES"]
+        homes = {f"{name}_DIR": str(Path(folder) / name) for name in names}
+        for plugin, values in SETTINGS.items():
+            file = Path(homes["JUPYTERLAB_SETTINGS_DIR"], f"{plugin}.jupyterlab-settings")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        command = [
+            sys.executable,
+            "-c",
+            "from satwidget.cli import main; main()",
+            "demo",
+            f"--folder={self.root}",
+        ]
+        command += [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            f"--port={port}",
+            "--expose-app-in-browser",
+        ]
+        environment = os.environ | homes | {"JUPYTER_TOKEN": self.token, "IPYTHONDIR": str(Path(folder) / "ipython")}
+        with self.log.open("w") as log:
+            self._server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+
+    def __enter__(self):
+        deadline = time.monotonic() + 90
+        while time.monotonic() < deadline and self._server.poll() is None:
+            with suppress(OSError):
+                self.api("status")
+                return self
+            time.sleep(0.2)
+        self._server.kill()
+        raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text()}")
+
+    def __exit__(self, *_):
+        try:
+            self.api("shutdown", "POST")
+            self._server.wait(30)
+        finally:
+            self._server.kill()
+
+    def api(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = urllib.request.Request(f"{self.url}/api/{path}", method=method, headers=headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
+            return json.loads(response.read() or "null")
+
+    @contextmanager
+    def notebook(self, browser, name, cells=None, **options):
+        """Opens `name`, written from `cells` if given. Every request to another host is blocked and listed."""
+        if cells is not None:
+            written = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+            written.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            (self.root / name).parent.mkdir(exist_ok=True)
+            nbformat.write(written, self.root / name)
+        context = browser.new_context(**{"viewport": LAPTOP} | options)
+        try:
+            notebook = Notebook(context.new_page(), self.root / name)
+            outside = re.compile(rf"^(?!{re.escape(self.url)}/)https?:")
+            context.route(outside, lambda route: (notebook.outside.append(route.request.url), route.abort()))
+            notebook.page.goto(f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+            notebook.wait_for_kernel()
+            yield notebook
+        finally:
+            context.close()
+            for session in self.api("sessions"):
+                self.api(f"sessions/{session['id']}", "DELETE")
+
+
+class Notebook:
+    CURRENT = "window.jupyterapp?.shell.currentWidget"
+
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+        self.outside = []
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack or ""))
+        self.pane = page.get_by_role("region", name="Note review")
+        self.text = self.pane.locator(".sw-text").first
+        self.receipt = self.pane.locator(".sw-receipt")
+        self.status = page.locator(".sw-status")
+        self.slider = page.get_by_role("slider", name="Stopping threshold")
+
+    def wait_for_kernel(self):
+        kernel = f"{self.CURRENT}?.sessionContext?.session?.kernel"
+        ready = f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'"
+        self.page.wait_for_function(ready, timeout=90_000)
+
+    def command(self, name):
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => {})", name)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def restart(self):
+        self.page.evaluate(f"{self.CURRENT}.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def start(self, code):
+        """Runs `code` in the kernel, outside any cell, without waiting for it."""
+        self.page.evaluate(f"code => {{ {self.CURRENT}.sessionContext.session.kernel.requestExecute({{code}}) }}", code)
+
+    def saved(self):
+        self.page.evaluate(f"{self.CURRENT}.context.save()")
+        return self.path.read_text(encoding="utf-8")
+
+    def show(self, locator):
+        locator.evaluate("element => element.scrollIntoView({block: 'center'})")
+
+    def press(self, key):
+        """At the pace of a person who looks at the note first."""
+        self.page.wait_for_timeout(GLANCE_MS)
+        self.page.keyboard.press(key)

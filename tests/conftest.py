@@ -1,0 +1,35 @@
+import os
+from importlib.util import find_spec
+
+import pytest
+from hypothesis import settings
+
+import satwidget as sw
+
+settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def torch_installed():
+    if not find_spec("torch"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PyTorch is not installed")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "study.review"
+
+
+@pytest.fixture
+def open_review(path):
+    """Opens reviews, at `path` unless told otherwise, and closes them afterwards."""
+    opened = []
+
+    def open_review(notes=None, *, at=path, **arguments):
+        opened.append(sw.Review(at, notes, **arguments))
+        return opened[-1]
+
+    yield open_review
+    for review in opened:
+        review.close()

@@ -1,0 +1,22 @@
+import pandas as pd
+from sklearn.metrics import average_precision_score
+
+import satwidget as sw
+
+
+def test_the_cohort_is_plainly_synthetic_repeatable_and_hard_to_separate():
+    notes = sw.demo.cohort(encounters=2000)
+    pd.testing.assert_frame_equal(notes, sw.demo.cohort(encounters=2000))
+    assert notes.text.str.startswith("[Synthetic").all()
+    assert 0.4 < average_precision_score(notes.truth.map(sw.demo.LABELS), notes.score) < 0.92
+
+
+def test_the_simulated_reviewer_labels_truly_under_its_own_name_until_the_stop(open_review):
+    notes = sw.demo.cohort(encounters=400)
+    review = open_review(notes, group="encounter_id", labels=sw.demo.LABELS)
+    sw.demo.SimulatedReviewer(review, notes, per_second=10_000).play()
+    assert review.status().stop
+    assert review.status().reviewed < 400
+    labelled = review.to_frame().dropna(subset="label")
+    assert labelled.label.tolist() == notes.truth[labelled.index].tolist()
+    assert set(labelled.reviewer) == {"simulated reviewer"}

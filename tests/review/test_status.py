@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+
+from satwidget.saturation import SaturationModel, apply_rule
+from satwidget.stopping import first_stop, forecast, recall_bound
+from tests.samples import falling_labels, label_in_turn, ranked_notes, scored_labels
+
+TOTAL = 1500
+LABELS = falling_labels(TOTAL)
+NOTES = ranked_notes(TOTAL)
+STOP = first_stop(LABELS, TOTAL)
+
+
+@pytest.fixture
+def confirmed(open_review):
+    review = open_review(NOTES)
+    label_in_turn(review, LABELS[:STOP])
+    assert review.status().stop
+    return review
+
+
+def test_states_change_exactly_where_the_two_rules_fire(open_review):
+    review, likely = open_review(NOTES), first_stop(LABELS, TOTAL, rule="forecast")
+    seen = []
+    for start, end in [(0, 0), (0, likely - 1), (likely - 1, likely), (likely, STOP - 1), (STOP - 1, STOP)]:
+        label_in_turn(review, LABELS[start:end])
+        seen.append((review.status().state, review.status().stop))
+    assert seen == [("continue", False)] * 2 + [("likely", False)] * 2 + [("confirmed", True)]
+    status = review.status()
+    assert (
+        status.message == "Confirmed: at least 80% of the positive notes among these 1,500 are found (95% confidence)."
+    )
+    assert status.recall_bound == recall_bound(LABELS[:STOP], TOTAL)
+    assert status.recall_estimate == forecast(LABELS[:STOP], TOTAL).recall
+    assert review.next().rank == STOP + 1
+
+
+def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(confirmed):
+    confirmed.target = 0.99
+    assert not confirmed.status().stop
+    confirmed.target = 1 - 0.2
+    assert confirmed.status().stop
+    confirmed.label(NOTES.id[STOP // 2], "Yes")
+    corrected = np.where(np.arange(STOP) == STOP // 2, 1, LABELS[:STOP])
+    assert confirmed.status().recall_bound == recall_bound(corrected, TOTAL) < 0.8
+    confirmed.undo()
+    confirmed.undo()
+    assert not confirmed.status().stop
+
+
+def test_negatives_picked_out_of_turn_prove_nothing(open_review):
+    review = open_review(NOTES)
+    label_in_turn(review, LABELS[:100])
+    with review.transaction():
+        for id in NOTES.id[500:1400]:
+            review.label(id, "No")
+    assert review.status().recall_bound < 0.35
+    assert recall_bound([*LABELS[:100], *[0] * 900], TOTAL) > 0.8
+
+
+def test_no_stop_is_confirmed_that_deferred_notes_could_overturn(open_review):
+    review = open_review(ranked_notes(40))
+    label_in_turn(review, [1] * 7)
+    for _ in range(3):
+        review.defer(review.next().id)
+    label_in_turn(review, [0] * 30)
+    status = review.status()
+    assert (status.state, status.recall_bound, status.deferred, status.reviewed) == ("continue", 0.7, 3, 37)
+    assert "3 deferred" in str(status)
+    label_in_turn(review, [0, 0])
+    assert review.status().stop
+
+
+def test_a_deferred_note_takes_its_old_place_in_the_evidence_once_labelled(open_review):
+    review = open_review(NOTES)
+    review.defer(review.next().id)
+    label_in_turn(review, LABELS[1:300])
+    review.label(NOTES.id[0], "Yes" if LABELS[0] else "No")
+    assert review.status().recall_bound == recall_bound(LABELS[:300], TOTAL)
+
+
+def test_a_late_run_of_positives_withdraws_a_stop_and_says_why(confirmed):
+    label_in_turn(confirmed, [1] * 30)
+    assert not confirmed.status().stop
+    assert "higher score" in str(confirmed.status())
+
+
+def test_a_cohort_without_positives_is_never_likely_and_is_worded_as_such(open_review):
+    review = open_review(ranked_notes(100))
+    label_in_turn(review, [0] * 60)
+    assert review.status().state == "continue"
+    label_in_turn(review, [0] * 40)
+    assert review.status().message.startswith("Confirmed: none of these 100 notes is positive")
+
+
+def later_cohort(shift=0):
+    later = scored_labels(seed=3).sort_values("score", ascending=False, ignore_index=True)
+    return later.assign(id=later.index, score=later.score + shift)
+
+
+def test_a_reference_says_likely_at_the_papers_stop_and_need_not_be_passed_again(open_review, tmp_path):
+    earlier, later = scored_labels().sort_values("score", ascending=False), later_cohort()
+    with open_review(earlier.assign(id=earlier.index), at=tmp_path / "earlier.review") as reference:
+        label_in_turn(reference, earlier.label)
+    open_review(later, reference=tmp_path / "earlier.review")
+    (tmp_path / "earlier.review").unlink()
+
+    review = open_review()
+    stop = apply_rule(SaturationModel().fit(earlier.score, earlier.label), later).records[0.2]
+    label_in_turn(review, later.label[: stop - 1])
+    assert review.status().state == "continue"
+    assert review.outlook().stops.set_index("threshold").loc[0.2].tolist() == [stop, 1]
+    label_in_turn(review, later.label[stop - 1 : stop])
+    assert (review.status().state, review.status().stop) == ("likely", False)
+    assert f"{earlier.label.sum()} of 600 read" in str(review.status())
+
+
+def test_a_reference_is_not_believed_while_the_yield_plainly_goes_on(open_review):
+    review = open_review(later_cohort(shift=-4e7), reference=scored_labels())
+    label_in_turn(review, [1] * 20)
+    assert review.outlook().stops.set_index("threshold").left[0.2] == 0
+    assert review.status().state == "continue"
+    assert "speak against" in str(review.status())
+
+
+def test_plots_get_a_few_hundred_true_points(open_review):
+    review = open_review(ranked_notes(20_000))
+    labels = falling_labels(1500, scale=500)
+    label_in_turn(review, labels)
+    outlook = review.outlook()
+    gain, saturation, stops = outlook.gain, outlook.saturation, outlook.stops
+    assert len(gain) < 300
+    assert len(saturation) < 300
+    assert gain.found.tolist() == labels.cumsum()[gain.read - 1].tolist()
+    assert gain.read.iloc[-1] == saturation.dropna()["rank"].iloc[-1] == 1500
+    assert saturation.observed.min() == pytest.approx(1 - outlook.status.recall_estimate)
+    assert saturation.predicted.between(saturation.low, saturation.high).all()
+    assert saturation.predicted.is_monotonic_decreasing
+    assert stops["rank"].is_monotonic_decreasing
+    assert (stops.left == (stops["rank"] - 1500).clip(lower=0)).all()

@@ -1,0 +1,49 @@
+"""Synthetic inputs that several tests share."""
+
+import numpy as np
+import pandas as pd
+
+#: In every id and text, so that a leak is easy to find.
+SECRET = "SECRET"
+
+
+def ranked_notes(count):
+    """Notes whose queue order is their row order."""
+    return pd.DataFrame(
+        {
+            "id": [f"{SECRET}-{at}" for at in range(count)],
+            "text": [f"{SECRET} text {at}" for at in range(count)],
+            "score": -np.arange(count, dtype=float),
+        }
+    )
+
+
+def encounters():
+    """Five records by `enc`: (a, c, f), (b), (d), (e, g) and (h)."""
+    return pd.DataFrame(
+        {
+            "id": list("abcdefgh"),
+            "text": [f"{SECRET} {name}" for name in "abcdefgh"],
+            "score": [4e7, 900, 80, 7, 0.5, -1, -3e7, None],
+            "enc": ["01", "", "01", None, "1", "01", "1", "02"],
+            "type": ["ED", "ED", "Consult", "Letter", "Letter", "ed", "Consult", "ED"],
+            "written": [f"2020-03-0{day} 23:30" for day in range(1, 9)],
+        }
+    )
+
+
+def falling_labels(total, *, seed=0, height=0.6, scale=60):
+    return (np.random.default_rng(seed).random(total) < height * np.exp(-np.arange(total) / scale)).astype(int)
+
+
+def scored_labels(count=600, *, seed=0):
+    """Labels with scores on the scale of the paper's."""
+    random = np.random.default_rng(seed)
+    label = (random.random(count) < 0.12).astype(int)
+    return pd.DataFrame({"score": (random.normal(size=count) + 2 * label) * 1e7, "label": label})
+
+
+def label_in_turn(review, labels):
+    with review.transaction():
+        for positive in labels:
+            review.label(review.next().id, "Yes" if positive else "No")

@@ -1,0 +1,73 @@
+import json
+from queue import Queue
+
+import pytest
+
+from tests.samples import SECRET, encounters
+
+
+class Browser:
+    """Stands in for the page, at the level of messages."""
+
+    def __init__(self, widget):
+        self.widget, self.replies, self.pushes = widget, Queue(), Queue()
+        widget.send = self._receive
+
+    def _receive(self, message):
+        (self.replies if "request" in message else self.pushes).put(json.loads(json.dumps(message, allow_nan=False)))
+
+    def ask(self, type, **arguments):
+        self.widget._handle_custom_msg({"request": "r", "type": type, "arguments": arguments}, [])
+        return self.replies.get_nowait()
+
+    def push_with(self, wanted):
+        while wanted not in str(push := self.pushes.get(timeout=20)):
+            pass
+        return push
+
+
+@pytest.fixture
+def review(open_review):
+    return open_review(encounters(), group="enc", criteria=SECRET, keywords=[SECRET])
+
+
+def test_a_repeated_message_labels_once(review):
+    browser = Browser(review.pane())
+    note = browser.ask("hello", view="v")["result"]["queue"]["next"]
+    decision = {"id": note["id"], "label": "Yes", "comment": "", "revision": note["revision"]}
+    assert browser.ask("decide", **decision)["result"]["next"]["id"] == "b"
+    assert "changed elsewhere" in browser.ask("decide", **decision)["error"]
+    assert review.history().event.tolist().count("labelled") == 1
+
+
+def test_no_synced_trait_holds_anything_of_the_review(review):
+    browser = Browser(review.workbench())
+    assert SECRET in str(browser.ask("hello", view="v"))
+    state = json.dumps(browser.widget.get_state())
+    assert SECRET not in state
+    assert len(state) < 60_000
+
+
+def test_a_label_from_another_program_reaches_the_page_and_so_does_a_closed_review(review, open_review):
+    browser = Browser(review.pane())
+    browser.ask("hello", view="v")
+    browser.push_with("0 read")
+    open_review().label("a", "Yes")
+    assert browser.push_with("1 read")["queue"]["next"]["id"] == "b"
+    review.close()
+    assert "fault" in browser.push_with("closed")
+
+
+def test_a_plot_alone_is_sent_no_note_and_offers_none(review):
+    browser = Browser(review.gain())
+    assert browser.ask("hello", view="v")["result"]["queue"] is None
+    assert browser.push_with("overview")["queue"] is None
+    assert review.history().event.tolist() == ["created"]
+
+
+def test_an_unexpected_error_is_shown_and_logged_without_its_text(review, monkeypatch, caplog):
+    monkeypatch.setattr(review, "note", lambda id: {}[id])
+    error = Browser(review.pane()).ask("note", id=SECRET)["error"]
+    assert "KeyError" in error
+    assert "answer_note" in caplog.text
+    assert SECRET not in error + caplog.text
