@@ -11,7 +11,6 @@ const page = globalThis as { satwidgetVega6?: Promise<Vega> };
 const text = { labelColor: "currentColor", titleColor: "currentColor", labelFontSize: 11, titleFontSize: 11 };
 const THEME = {
   background: "transparent",
-  font: "inherit",
   view: { stroke: null },
   axis: {
     ...text,
@@ -26,8 +25,19 @@ const THEME = {
 
 /** Draws a Vega-Lite specification into `into`, with the page's colours. The caller runs the view. */
 export async function makeView(kernel: Connection, spec: object, into: HTMLElement): Promise<View> {
-  const { compile, parse, View } = await loadVega(kernel);
-  const view = new View(parse(compile(spec as TopLevelSpec, { config: THEME }).spec), { renderer: "svg" });
+  const { compile, logger, parse, View } = await loadVega(kernel);
+  // Vega measures its labels, so it needs the font by name.
+  const config = { ...THEME, font: getComputedStyle(into).fontFamily || "sans-serif" };
+  // Left to itself, Vega logs a failure to the console and leaves the plot blank.
+  const loud = Object.assign(logger(), {
+    error: (error: unknown) => {
+      throw error;
+    },
+  });
+  const view = new View(parse(compile(spec as TopLevelSpec, { config }).spec), {
+    renderer: "svg",
+    logger: loud,
+  });
   const canvas = h("div", { class: "sw-canvas" });
   const tip = h("div", { class: "sw-tooltip", hidden: "" });
   into.replaceChildren(canvas, tip);

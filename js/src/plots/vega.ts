@@ -1,3 +1,3 @@
 // The entry of the second bundle, which the kernel sends once a page.
-export { parse, View } from "vega";
+export { logger, parse, View } from "vega";
 export { compile } from "vega-lite";

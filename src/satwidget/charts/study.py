@@ -11,11 +11,13 @@ SIZE = {"width": 620, "height": 260}
 def heat_map_chart(rows: pd.DataFrame) -> alt.FacetChart:
     """Columns: cohort, category, first and last (ranks), count, share."""
     chart: alt.FacetChart = (
-        alt.Chart(rows, width=SIZE["width"], height=alt.Step(22))
+        alt.Chart(rows, width=SIZE["width"] - 130, height=alt.Step(22))
         .transform_calculate(before="datum.first - 1")
         .mark_rect()
         .encode(
-            x=alt.X("before:Q", title="Rank among the records read", scale=alt.Scale(nice=False)),
+            x=alt.X(
+                "before:Q", title="Rank among the records read", axis=alt.Axis(tickCount=8), scale=alt.Scale(nice=False)
+            ),
             x2="last:Q",
             y=alt.Y("category:N", title=None, sort=None),
             color=alt.Color(
@@ -26,8 +28,8 @@ def heat_map_chart(rows: pd.DataFrame) -> alt.FacetChart:
             ),
             tooltip=["category:N", "first:Q", "last:Q", "count:Q", alt.Tooltip("share:Q", format=".1%")],
         )
-        .facet(row=alt.Row("cohort:N", title=None, sort=None))
-        .resolve_scale(x="independent", y="independent")
+        .facet(row=alt.Row("cohort:N", title=None, sort=None, header=alt.Header(labelOrient="top", labelPadding=4)))
+        .resolve_scale(x="independent")
     )
     return chart
 
@@ -37,7 +39,7 @@ def yield_chart(rows: pd.DataFrame, *, precision: bool) -> alt.Chart:
     y = alt.Y("found:Q", title="Positives found")
     if precision:
         y = alt.Y("precision:Q", title="Precision among the first k", axis=alt.Axis(format="%"))
-    return _lines(rows, alt.X("k:Q", title="k, the records read"), y, "cohort")
+    return _lines(rows, alt.X("k:Q", title="k, the records read", axis=alt.Axis(tickCount=8)), y, "cohort")
 
 
 def ratios_chart(rows: pd.DataFrame) -> alt.Chart:
