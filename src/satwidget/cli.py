@@ -60,6 +60,8 @@ def _demo(folder: Path, lab_options: list[str]) -> int:
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             "--LabApp.default_url=/lab/tree/demo.ipynb",
+            # In a container there is often no other account.
+            "--allow-root",
             # JupyterLab would otherwise look online for news, updates and extensions.
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

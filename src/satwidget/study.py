@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from satwidget import charts, saturation
 from satwidget.errors import SatwidgetError
@@ -104,7 +105,7 @@ class SaturationStudy:
         return Figure(chart.properties(**charts.SIZE))
 
 
-def _spread(cohort: Cohort) -> np.typing.NDArray[np.intp]:
+def _spread(cohort: Cohort) -> NDArray[np.intp]:
     """Positions to plot: evenly spaced, and closer at the top, where the curves bend."""
     ranks = np.concatenate([np.linspace(1, len(cohort), POINTS // 2), np.geomspace(1, len(cohort), POINTS)])
     return np.unique(ranks.round().astype(np.intp)) - 1

@@ -54,7 +54,6 @@ class Lab:
         ]
         command += [
             "--no-browser",
-            "--allow-root",
             "--ip=127.0.0.1",
             f"--port={port}",
             "--expose-app-in-browser",

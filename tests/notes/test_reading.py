@@ -50,11 +50,11 @@ def read(tmp_path):
         "\ufeff" + delimited([HEADER, *ROWS], "\t"),
         delimited([HEADER, *ROWS], "|"),
         "sep=;\r\n" + delimited([HEADER, *ROWS], ";").replace(".5", ",5").replace(".25", ",25"),
-        delimited([["Notes"], [], HEADER, ROWS[0], [], ["", "", "", ""], *ROWS[1:]]),
+        delimited([["Notes"], [], HEADER, ROWS[0], [], ["", "", "", ""], *ROWS[1:], ["Total", "", "9", ""]]),
         delimited([[" Note ID", "TEXT", "Score ", "ENC"], *ROWS]),
         delimited([HEADER, *([cell or "NULL" for cell in row] for row in ROWS), [], ["(3 rows affected)"]]),
     ],
-    ids=["clean", "tabs", "pipes", "decimal commas", "title and empty rows", "spelling", "SQL Server"],
+    ids=["clean", "tabs", "pipes", "decimal commas", "title, empty and sum rows", "spelling", "SQL Server"],
 )
 def test_a_csv_file_reads_the_same_however_it_was_saved(read, content):
     assert records(read(content, group="enc")) == EXPECTED

@@ -79,6 +79,17 @@ def test_a_deferred_note_takes_its_old_place_in_the_evidence_once_labelled(open_
     assert review.status().recall_bound == recall_bound(LABELS[:300], TOTAL)
 
 
+def test_positives_among_unscored_notes_cannot_hide_behind_a_stop(open_review):
+    review = open_review(NOTES.assign(score=NOTES.score.where(NOTES.index < 1000)))
+    label_in_turn(review, LABELS[:1000])
+    found, status = LABELS[:1000].sum(), review.status()
+    assert (status.state, status.recall_bound) == ("continue", found / (found + 500))
+    assert status.recall_estimate == pytest.approx(1000 / 1500, abs=0.02)
+    assert "500 without a score" in str(status)
+    label_in_turn(review, [1] * 10 + [0] * 485)
+    assert review.status().recall_bound == (found + 10) / (found + 15)
+
+
 def test_a_late_run_of_positives_withdraws_a_stop_and_says_why(confirmed):
     label_in_turn(confirmed, [1] * 30)
     assert not confirmed.status().stop

@@ -15,18 +15,18 @@ CREATE TABLE events (
 	PRIMARY KEY (number),
 	FOREIGN KEY(note) REFERENCES notes (position)
 );
-INSERT INTO "events" VALUES(1,'2026-12-31 17:00:09.673068','AB','created',NULL,NULL,NULL,NULL,NULL,0.8,'{"labels": [["Case", true], ["Not a case", false]], "target": 0.8, "confidence": 0.95, "criteria": "", "keywords": [], "scope": {"min_score": -5.0}, "reference": {"read": 4, "positive": 2}, "saturation_model": "polynomial", "unit": "encounters", "columns": {"group": "enc", "date": "written", "kind": "type"}, "scored": true, "total": 4, "records_left_out": 1, "notes_left_out": 2}');
-INSERT INTO "events" VALUES(2,'2026-12-31 17:00:09.679176','AB','offered',0,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(3,'2026-12-31 17:00:09.681906','AB','labelled',0,'Case','clear',1,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(4,'2026-12-31 17:00:09.683429','AB','offered',1,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(5,'2026-12-31 17:00:09.684931','AB','deferred',1,NULL,'',1,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(6,'2026-12-31 17:00:09.686358','AB','offered',3,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(7,'2026-12-31 17:00:09.687754','AB','labelled',3,'Not a case','',1,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(8,'2026-12-31 17:00:09.689072','AB','offered',4,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(9,'2026-12-31 17:00:09.690500','AB','labelled',4,'Case','',1,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(10,'2026-12-31 17:00:09.691827','AB','undone',4,NULL,NULL,NULL,9,NULL,NULL);
-INSERT INTO "events" VALUES(11,'2026-12-31 17:00:09.694142','AB','threshold moved',NULL,NULL,NULL,NULL,NULL,0.9,NULL);
-INSERT INTO "events" VALUES(12,'2026-12-31 17:00:09.699450','AB','configured',NULL,NULL,NULL,NULL,NULL,NULL,'{"keywords": ["seiz"]}');
+INSERT INTO "events" VALUES(1,'2026-12-31 17:21:45.973742','AB','created',NULL,NULL,NULL,NULL,NULL,0.8,'{"labels": [["Case", true], ["Not a case", false]], "target": 0.8, "confidence": 0.95, "criteria": "", "keywords": [], "scope": {"min_score": -5.0}, "reference": {"read": 4, "positive": 2}, "saturation_model": "polynomial", "unit": "encounters", "columns": {"group": "enc", "date": "written", "kind": "type"}, "total": 4, "scored": 4, "records_left_out": 1, "notes_left_out": 2}');
+INSERT INTO "events" VALUES(2,'2026-12-31 17:21:45.995315','AB','offered',0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(3,'2026-12-31 17:21:46.004473','AB','labelled',0,'Case','clear',1,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(4,'2026-12-31 17:21:46.006510','AB','offered',1,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(5,'2026-12-31 17:21:46.008522','AB','deferred',1,NULL,'',1,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(6,'2026-12-31 17:21:46.010492','AB','offered',3,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(7,'2026-12-31 17:21:46.012237','AB','labelled',3,'Not a case','',1,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(8,'2026-12-31 17:21:46.013651','AB','offered',4,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(9,'2026-12-31 17:21:46.015130','AB','labelled',4,'Case','',1,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(10,'2026-12-31 17:21:46.017218','AB','undone',4,NULL,NULL,NULL,9,NULL,NULL);
+INSERT INTO "events" VALUES(11,'2026-12-31 17:21:46.020851','AB','threshold moved',NULL,NULL,NULL,NULL,NULL,0.9,NULL);
+INSERT INTO "events" VALUES(12,'2026-12-31 17:21:46.027927','AB','configured',NULL,NULL,NULL,NULL,NULL,NULL,'{"keywords": ["seiz"]}');
 CREATE TABLE notes (
 	position INTEGER NOT NULL,
 	id TEXT NOT NULL,
@@ -64,8 +64,8 @@ INSERT INTO "settings" VALUES('saturation_model','"polynomial"');
 INSERT INTO "settings" VALUES('unit','"encounters"');
 INSERT INTO "settings" VALUES('columns','{"group": "enc", "date": "written", "kind": "type"}');
 INSERT INTO "settings" VALUES('sources','[]');
-INSERT INTO "settings" VALUES('scored','true');
 INSERT INTO "settings" VALUES('total',4);
+INSERT INTO "settings" VALUES('scored',4);
 INSERT INTO "settings" VALUES('records_left_out',1);
 INSERT INTO "settings" VALUES('notes_left_out',2);
 INSERT INTO "settings" VALUES('keywords','["seiz"]');
@@ -82,6 +82,6 @@ INSERT INTO "texts" VALUES(4,'SECRET e');
 INSERT INTO "texts" VALUES(5,'SECRET f');
 INSERT INTO "texts" VALUES(6,'SECRET g');
 INSERT INTO "texts" VALUES(7,'SECRET h');
-CREATE INDEX notes_by_record ON notes (record, top);
 CREATE UNIQUE INDEX notes_by_id ON notes (id);
+CREATE INDEX notes_by_record ON notes (record, top);
 COMMIT;

@@ -15,6 +15,8 @@ from satwidget.notes.tables import LONGEST_CELL, Source, Table, open_tables
 ROLES = ("id", "text", "score", "group", "patient", "date", "kind")
 # The key in `DataFrame.attrs` under which `read_notes` records the columns that it was given.
 _NAMED = "satwidget.columns"
+# What stands in the id column of the row that a spreadsheet adds below a table.
+_SUM_ROWS = {"total", "grand total"}
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,8 @@ class NoteReader:
             if row[0] in (None, "") and all(cell in (None, "") for cell in row):
                 continue
             text = _text(row[-1]) if text_at else None
+            if text is None and str(row[0]).strip().casefold() in _SUM_ROWS:
+                continue
             if text is not None and len(text) > LONGEST_CELL:
                 problem = f"has over {LONGEST_CELL:,} characters, the limit. Split the note."
                 raise _refusal(table, number, columns["text"], problem)

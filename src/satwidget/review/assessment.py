@@ -1,6 +1,7 @@
 """From the labels so far to one of the three states."""
 
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -37,36 +38,25 @@ class Assessor:
         with self._journal.transaction():
             settings, target = self._journal.settings, self._journal.state.target
             reading = self._journal.state.reading(dict(settings.labels))
+        # Records without a score wait at the end of the queue, yet are as likely to be positive as any. So a
+        # dry spell among the scored ones says nothing about them. With no scores at all, the order is random.
+        ranked = settings.scored or settings.total
+        unranked = settings.total - ranked - int((reading.records >= ranked).sum())
+        bound, contradicted = self._recall_bound(reading, settings, ranked, unranked)
+        forecast = _forecast(reading, settings.total, unranked)
         reference = self._reference(settings)
+        state, remarks = _judge(bound, forecast, reference, reading, target, settings.confidence)
+
         found, deferred = int(reading.positive.sum()), int(reading.deferred.sum())
-        with self._lock:
-            self._bound = self._bound or Bound(settings.total, settings.confidence)
-            self._bound.update(reading.positive | reading.deferred, reading.in_turn, deferred)
-            bound, contradicted = self._bound.recall, self._bound.contradicted
-        forecast = _forecast(reading, settings.total)
-        chance = forecast.probability(target)
-
-        remarks = []
-        state: Verdict = "confirmed" if bound >= target else "likely" if chance >= settings.confidence else "continue"
-        if state == "continue" and reference is not None and _passed(reference, reading, target):
-            if chance >= IMPLAUSIBLE:
-                state = "likely"
-                read, positive = len(reference.cohort), reference.cohort.labels.sum()
-                remarks.append(
-                    f"This rests on the reference review, where {positive:,} of {read:,} read were positive."
-                )
-            else:
-                remarks.append("The reference review's model would stop here, but your labels speak against it.")
-        if deferred:
-            remarks.append(f"{deferred:,} deferred: counted as missed positives until labelled.")
-        if contradicted:
-            remarks.append(
-                "More positives turned up late than the bound allowed, so it now counts every unread record "
-                "as positive. Check that a higher score means more likely positive."
-            )
-        if not settings.scored:
-            remarks.append("These notes have no scores, so they come in random order.")
-
+        caveats = {
+            f"{deferred:,} deferred: counted as missed positives until labelled.": deferred,
+            f"{unranked:,} without a score come last, and the bound counts them as missed until they are read. "
+            "A new review with a min_score in its scope would leave them out.": unranked,
+            "More positives turned up late than the bound allowed, so it now counts every unread record as "
+            "positive. Check that a higher score means more likely positive.": contradicted,
+            "These notes have no scores, so they come in random order.": not settings.scored,
+        }
+        remarks += [caveat for caveat, applies in caveats.items() if applies]
         low, high = forecast.interval
         status = Status(
             state=state,
@@ -86,6 +76,15 @@ class Assessor:
         )
         return Assessment(status, reading, forecast, reference)
 
+    def _recall_bound(self, reading: Reading, settings: Settings, ranked: int, unranked: int) -> tuple[float, bool]:
+        """Bets cover the first `ranked` records. Any other is taken as positive until it is labelled negative."""
+        covered, suspect = reading.records < ranked, reading.positive | reading.deferred
+        with self._lock:
+            self._bound = self._bound or Bound(ranked, settings.confidence)
+            self._bound.update(suspect[covered], reading.in_turn[covered], int(reading.deferred[covered].sum()))
+            ceiling = self._bound.ceiling + int(suspect[~covered].sum()) + unranked
+            return int(reading.positive.sum()) / ceiling if ceiling else 1.0, self._bound.contradicted
+
     def _reference(self, settings: Settings) -> Reference | None:
         if settings.reference is None:
             return None
@@ -96,13 +95,29 @@ class Assessor:
         return self._fitted[1]
 
 
-def _forecast(reading: Reading, total: int) -> Forecast:
+def _forecast(reading: Reading, total: int, unranked: int) -> Forecast:
     passed = reading.records < reading.head
     labels = np.zeros(reading.head, dtype=np.bool_)
     labels[reading.records[passed]] = reading.positive[passed]
-    return Forecast(labels, total, deferred=int(reading.deferred.sum()), further=reading.positive[~passed])
+    given = partial(Forecast, labels, total, further=reading.positive[~passed])
+    missed = int(reading.deferred.sum())
+    if unranked:
+        missed += round(unranked * given().positives / (total - unranked))
+    return given(missed=missed)
 
 
-def _passed(reference: Reference, reading: Reading, target: float) -> bool:
-    rank = int(reference.stopping_ranks(round(1 - target, 10)))
-    return rank <= min(reading.head, len(reference.scores))
+def _judge(
+    bound: float, forecast: Forecast, reference: Reference | None, reading: Reading, target: float, confidence: float
+) -> tuple[Verdict, list[str]]:
+    """The state, with what there is to say about the reference's part in it."""
+    if bound >= target:
+        return "confirmed", []
+    chance = forecast.probability(target)
+    if chance >= confidence:
+        return "likely", []
+    if reference is None or reference.stopping_ranks(round(1 - target, 10)) > min(reading.head, len(reference.scores)):
+        return "continue", []
+    if chance < IMPLAUSIBLE:
+        return "continue", ["The reference review's model would stop here, but your labels speak against it."]
+    read, positive = len(reference.cohort), reference.cohort.labels.sum()
+    return "likely", [f"This rests on the reference review, where {positive:,} of {read:,} read were positive."]

@@ -33,7 +33,7 @@ def create_review(path: Path, source: Source, form: NoteFormat, given: Mapping[s
             settings,
             columns=reader.named,
             sources=[str(file.resolve()) for file in source_paths(source)],
-            scored="score" in inside and bool(inside["score"].notna().any()),
+            scored=int((inside["score"].notna() & queue["top"]).sum()) if "score" in inside else 0,
             total=total,
             records_left_out=count_records(notes) - total,
             notes_left_out=len(notes) - len(inside),

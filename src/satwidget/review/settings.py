@@ -40,8 +40,9 @@ class Settings:
     unit: str = "notes"
     columns: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
-    scored: bool = False
+    #: Records in scope, and those of them that have a score.
     total: int = 0
+    scored: int = 0
     records_left_out: int = 0
     notes_left_out: int = 0
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import mean_squared_error, r2_score
 from sklearn.model_selection import KFold
 
@@ -50,9 +51,9 @@ def compare_models(
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("kind")
 
 
-def _ratio_below(cohort: Cohort) -> np.typing.NDArray[np.float64]:
+def _ratio_below(cohort: Cohort) -> NDArray[np.float64]:
     return positive_ratios(cohort.scores, cohort.labels)["ratio_below"].to_numpy()
 
 
-def _errors(actual: np.typing.ArrayLike, predicted: np.typing.ArrayLike) -> tuple[float, float]:
+def _errors(actual: ArrayLike, predicted: ArrayLike) -> tuple[float, float]:
     return mean_squared_error(actual, predicted), r2_score(actual, predicted)

@@ -78,7 +78,9 @@ class Bound:
     def __init__(self, total: int, confidence: float) -> None:
         self.total = total
         self.confidence = confidence
-        self.recall = 0.0
+        self.found = 0
+        #: The most positives that there can be, at this confidence.
+        self.ceiling = total
         #: More positives have turned up than the bets allowed, so their assumption is in doubt.
         self.contradicted = False
         self._labels = self._bets = np.zeros(0, dtype=np.bool_)
@@ -103,9 +105,13 @@ class Bound:
         self._labels, self._bets, self._largest_left = labels, bets, left
 
         self.contradicted = left < found
-        ceiling = possible if self.contradicted else max(left, at_most_found)
-        self.recall = found / ceiling if ceiling else 1.0
+        self.found = found
+        self.ceiling = possible if self.contradicted else max(left, at_most_found)
         return self
+
+    @property
+    def recall(self) -> float:
+        return self.found / self.ceiling if self.ceiling else 1.0
 
 
 def _betting_rate(labels: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -31,12 +31,12 @@ def forecast(labels: ArrayLike, total: int) -> "Forecast":
 class Forecast:
     """The posterior of the positives left, and of the recall that follows from it.
 
-    `labels` cover the top of the ranking without a gap. `deferred` of their zeros are undecided and count as
-    missed positives. `further` are the labels of records read out of turn, further down.
+    `labels` cover the top of the ranking without a gap. `further` are the labels of records read out of
+    turn, further down. `missed` positives are assumed besides, such as those among deferred records.
     """
 
     def __init__(
-        self, labels: NDArray[np.bool_], total: int, *, deferred: int = 0, further: NDArray[np.bool_] | None = None
+        self, labels: NDArray[np.bool_], total: int, *, missed: int = 0, further: NDArray[np.bool_] | None = None
     ) -> None:
         further = labels[:0] if further is None else further
         ranks = np.flatnonzero(labels) + 0.5
@@ -44,7 +44,7 @@ class Forecast:
         self.found = len(ranks) + int(further.sum())
         self._read = len(labels)
         self._found_in_turn = len(ranks)
-        self._deferred = deferred
+        self._missed = missed
         self._unread = total - len(labels) - len(further)
         self._shape = PRIOR_SHAPE + len(ranks)
 
@@ -72,7 +72,7 @@ class Forecast:
     @property
     def positives(self) -> int:
         """The median number of positives in all."""
-        return self.found + self._deferred + self.left
+        return self.found + self._missed + self.left
 
     @property
     def recall(self) -> float:
@@ -90,7 +90,7 @@ class Forecast:
         if self.found == 0 and self._unread:
             # A rate cannot be fitted to nothing: the answer would be the prior's alone.
             return 0.0
-        return self._left_at_most(int(self.found / target + 1e-9) - self.found - self._deferred)
+        return self._left_at_most(int(self.found / target + 1e-9) - self.found - self._missed)
 
     def share_left(self, ranks: NDArray[np.int64], seed: int = 0) -> NDArray[np.float64]:
         """The share of all positives that lie below each of the ascending `ranks`.
@@ -112,7 +112,7 @@ class Forecast:
         return np.quantile(share, [INTERVAL[0], 0.5, INTERVAL[1]], axis=0)
 
     def _recall_if(self, left: int) -> float:
-        positives = self.found + self._deferred + left
+        positives = self.found + self._missed + left
         return self.found / positives if positives else float(self._unread == 0)
 
     def _left_at_most(self, count: int) -> float:

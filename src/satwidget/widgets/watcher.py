@@ -18,6 +18,7 @@ SETTLE_SECONDS = 0.08
 REST_SECONDS = 0.15
 # How soon a change from Python or from another program is noticed.
 POLL_SECONDS = 0.5
+RETRY_SECONDS = 5
 
 
 class Watcher:
@@ -72,8 +73,10 @@ class Watcher:
             for listener in listeners:
                 listener(overview)
         except Exception as error:
+            reason = explain(error)
             for listener in listeners:
-                listener(explain(error))
+                listener(reason)
+            self._woken.wait(RETRY_SECONDS)
             return None
         time.sleep(REST_SECONDS)
         return overview.revision
