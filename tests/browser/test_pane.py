@@ -69,7 +69,7 @@ def test_the_pane_is_honest_about_a_busy_or_dead_kernel_and_survives_a_reload(ru
     lab.api(f"sessions/{lab.api('sessions')[0]['id']}", "DELETE")
     expect(alert).to_contain_text("gone")
     notebook.press("1")
-    expect(notebook.receipt).to_contain_text("not be saved")
+    expect(notebook.receipt).to_contain_text("Not saved: Yes")
     assert stored_labels(notebook) == ["Yes", "No"]
 
 

@@ -77,7 +77,7 @@ def test_what_would_falsify_an_existing_review_is_refused(open_review, path, not
         (ranked_notes(2), {"scope": {"start": "1/2/2020"}}, "2020-03-14"),
         (ranked_notes(2), {"scope": {"start": "2020-01-02"}}, "date="),
         (ranked_notes(2), {"scope": {"min_score": 5}}, "Widen"),
-        (encounters(), {"scope": {"kinds": ["ED", "Leter"]}, "kind": "type"}, "'leter'"),
+        (encounters(), {"scope": {"kinds": ["ED", "Leter"]}, "kind": "type"}, "'Leter'"),
         (ranked_notes(2), {"reference": scored_labels().assign(label=0)}, "positive label"),
         (ranked_notes(2)[["id"]], {"reference": scored_labels()}, "score="),
     ],

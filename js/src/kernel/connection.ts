@@ -23,7 +23,7 @@ export class Connection {
   ) {
     this.health = watchHealth(model, () => this.#waiting.values().next().value?.since, signal);
     this.health.watch((health) => {
-      if (health !== "gone" && health !== "offline") return;
+      if (!this.cutOff) return;
       for (const waiting of this.#waiting.values()) waiting.reject(new Error(TROUBLE[health]));
       this.#waiting.clear();
     });
@@ -32,10 +32,13 @@ export class Connection {
     signal.addEventListener("abort", () => model.off("msg:custom", receive));
   }
 
+  get cutOff(): boolean {
+    return this.health.value === "gone" || this.health.value === "offline";
+  }
+
   ask<Type extends keyof Requests>(type: Type, args: Requests[Type][0]): Promise<Requests[Type][1]> {
     return new Promise((resolve, reject) => {
-      const health = this.health.value;
-      if (health === "gone" || health === "offline") throw new Error(TROUBLE[health]);
+      if (this.cutOff) throw new Error(TROUBLE[this.health.value ?? "gone"]);
       const request = `${this.view}-${this.#sent++}`;
       this.model.send({ request, type, arguments: args });
       this.#waiting.set(request, { since: performance.now(), resolve, reject });
@@ -46,7 +49,7 @@ export class Connection {
   whenConnected(start: () => void): void {
     let lost = false;
     this.health.watch((health) => {
-      if (lost && health !== "offline" && health !== "gone") start();
+      if (lost && !this.cutOff) start();
       lost = health === "offline";
     });
     start();

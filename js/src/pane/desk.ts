@@ -69,19 +69,27 @@ export class Desk {
 
   async #change(what: string, act: () => Promise<string>): Promise<void> {
     if (this.#waiting) return;
+    const { kernel } = this.review;
+    const sent = !kernel.cutOff;
     this.#waiting = true;
     this.receipt.set({ tone: "waiting", text: `Not saved yet: ${what}.` });
     try {
-      this.receipt.set({ tone: "plain", text: await act() });
+      this.receipt.set({
+        tone: "plain",
+        text: await act().finally(() => {
+          this.#waiting = false;
+        }),
+      });
     } catch (error) {
-      const health = this.review.kernel.health.value;
-      // A kernel that was cut off may have saved the label and failed only to say so.
-      const cutOff = health === "gone" || health === "offline";
-      const text = cutOff ? `May not be saved: ${what}.` : `Not saved: ${what}. ${(error as Error).message}`;
+      // A kernel that was cut off on the way may have saved the label, and failed only to say so.
+      const text = kernel.cutOff
+        ? `${sent ? "May not be saved" : "Not saved"}: ${what}.`
+        : `Not saved: ${what}. ${(error as Error).message}`;
       this.receipt.set({ tone: "failed", text });
-      this.resume();
+      const { note, visiting } = this.shown.value ?? {};
+      if (note && visiting) this.open(note.id);
+      else this.resume();
     }
-    this.#waiting = false;
   }
 
   async #visit(find: () => Promise<Note>): Promise<void> {

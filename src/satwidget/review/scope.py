@@ -46,9 +46,10 @@ def in_scope(notes: pd.DataFrame, limits: Mapping[str, Any]) -> "pd.Series[bool]
     inside = pd.Series(True, index=notes.index)
     if "kinds" in limits:
         kinds = column("kind").str.casefold()
-        if absent := set(limits["kinds"]) - set(kinds.dropna().unique()):
-            raise SatwidgetError(f"No note is of the kind {min(absent)!r}. Correct it, or drop it from the scope.")
-        inside &= kinds.isin(limits["kinds"])
+        present = set(kinds.dropna().unique())
+        if absent := [kind for kind in limits["kinds"] if kind.casefold() not in present]:
+            raise SatwidgetError(f"No note is of the kind {absent[0]!r}. Correct it, or drop it from the scope.")
+        inside &= kinds.isin([kind.casefold() for kind in limits["kinds"]])
     if "start" in limits:
         inside &= column("date") >= pd.Timestamp(limits["start"])
     if "end" in limits:
@@ -75,7 +76,7 @@ def describe(limits: Mapping[str, Any]) -> str:
 
 def _kinds(kinds: Any) -> list[str]:
     several = isinstance(kinds, Iterable) and not isinstance(kinds, str)
-    return sorted({str(kind).strip().casefold() for kind in (kinds if several else [kinds])})
+    return sorted({str(kind).strip() for kind in (kinds if several else [kinds])})
 
 
 def _day(day: Any) -> str:

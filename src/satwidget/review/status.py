@@ -43,8 +43,8 @@ class Status:
             return line
         low, high = self.recall_interval
         return (
-            f"{line} Share of all positives found: about {_down(self.recall_estimate)} "
-            f"({_down(low)} to {_down(high)}) by the forecast; at least {_down(self.recall_bound)} by the bound."
+            f"{line} Recall: about {_down(self.recall_estimate)} "
+            f"({_down(low)} to {_down(high)}) by the forecast, at least {_down(self.recall_bound)} by the bound."
         )
 
 
