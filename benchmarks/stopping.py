@@ -59,7 +59,7 @@ def report(name, lists, ours):
         "mean recall": recall.mean(),
         "lowest recall": recall.min(),
     }
-    print(f"\n{name}: {len(lists)} lists, {records:,} records\n{pd.DataFrame(table).round(3)}", flush=True)
+    print(f"\n{name}: {len(lists)} lists, {records:,} records\n{pd.DataFrame(table).round(3).to_string()}", flush=True)
 
 
 def main():

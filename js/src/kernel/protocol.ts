@@ -31,6 +31,7 @@ export interface Setup {
   criteria: string;
   keywords: string[];
   unit: string;
+  grouped: boolean;
 }
 
 export interface Point {

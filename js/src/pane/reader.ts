@@ -19,9 +19,11 @@ export class Reader {
   constructor(private readonly review: Review) {
     this.#keywords.className = "sw-keywords";
     this.#group.className = "sw-group";
-    review.setup.watch(({ keywords }) => {
+    this.#score.className = "sw-score";
+    review.setup.watch(({ keywords, grouped }) => {
       this.#pattern = keywordPattern(keywords);
       this.#keywords.hidden = !this.#pattern;
+      this.#group.hidden = !grouped;
       if (this.#note) this.show(this.#note);
     });
   }

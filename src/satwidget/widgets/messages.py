@@ -72,11 +72,13 @@ class Setup:
     criteria: str
     keywords: list[str]
     unit: str
+    grouped: bool
 
     @classmethod
     def of(cls, review: Review) -> "Setup":
         settings = review.settings
-        return cls(f"{hash(review.path):x}", settings.labels, settings.criteria, settings.keywords, settings.unit)
+        shown = settings.labels, settings.criteria, settings.keywords, settings.unit
+        return cls(f"{hash(review.path):x}", *shown, grouped="group" in settings.columns)
 
 
 @dataclass(frozen=True)
