@@ -20,7 +20,7 @@ def as_path(path: object, what: str) -> Path:
 @contextmanager
 def draft_of(path: Path, *, replace: bool) -> Iterator[Path]:
     """An owner-only file to fill, which becomes `path` if the block ends without an error."""
-    if not path.parent.is_dir():
+    if not os.path.isdir(path.parent):
         raise SatwidgetError(f"The folder for {path.name} does not exist. Create it, or choose another.")
     try:
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")

@@ -67,7 +67,7 @@ def test_what_would_falsify_an_existing_review_is_refused(open_review, path, not
     [
         (None, {}, "pass notes="),
         ("absent.csv", {}, "no file absent.csv"),
-        ([SECRET], {}, "no file"),
+        ([SECRET * 100], {}, "no file"),
         (pd.concat([ranked_notes(2)] * 2), {}, "same id"),
         (ranked_notes(2), {"labels": ["Yes", "No"]}, "map each name"),
         (ranked_notes(2), {"labels": {"Yes": True}}, "one negative"),

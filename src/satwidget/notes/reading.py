@@ -76,10 +76,13 @@ def read_notes(
     """
     named = dict(zip(ROLES, (id, text, score, group, patient, date, kind), strict=True))
     reader = NoteReader(source, NoteFormat.from_arguments(named | options, []))
-    texts = [text for batch in reader.texts() for text in batch]
+    try:
+        texts = [pd.Series(batch, dtype="string") for batch in reader.texts()]
+    except UnicodeEncodeError:
+        raise SatwidgetError("Some text is not valid Unicode. Decode it anew.") from None
     notes = reader.details()
     if reader.has_text:
-        notes.insert(1, "text", pd.Series(texts, dtype="string"))
+        notes.insert(1, "text", pd.concat(texts, ignore_index=True))
     notes.attrs[_NAMED] = reader.named
     return notes
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -48,7 +49,7 @@ def open_tables(source: Source, expected: set[str], encoding: str, sheet: str | 
     for part in _parts(source):
         if isinstance(part, pd.DataFrame):
             yield _frame(part)
-        elif not part.is_file():
+        elif not os.path.isfile(part):  # Path.is_file raises on a name that is too long.
             # The name stays out of the message: text passed in place of a path would be shown.
             name = part.name if is_table_path(part) else "at that path"
             raise SatwidgetError(f"There is no file {name}. Check the path; it starts from {Path.cwd()}.")

@@ -1,5 +1,6 @@
 """The review that users hold."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -78,7 +79,7 @@ class Review:
             unit=unit,
         )
         _check_path(self.path, notes is not None)
-        is_new = not self.path.exists()
+        is_new = not os.path.exists(self.path)
         if is_new and notes is not None:
             intake.create_review(self.path, notes, form, given, self.reviewer)
 
@@ -307,12 +308,12 @@ class Review:
 
 
 def _check_path(path: Path, has_notes: bool) -> None:
-    if is_table_path(path) or path.is_dir():
+    if is_table_path(path) or os.path.isdir(path):
         raise SatwidgetError(
             f"The first argument names the review's own file, and {path.name} cannot be that. Write it like "
             'Review("study.review", notes="notes.csv").'
         )
-    if not has_notes and not path.exists():
+    if not has_notes and not os.path.exists(path):
         raise SatwidgetError(f"There is no review {path.name}. Check the path, or pass notes= to create it.")
 
 

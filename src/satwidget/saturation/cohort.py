@@ -47,7 +47,7 @@ class Cohort:
             source = pd.DataFrame({"score": scores, "label": labels})
         frame = source.to_frame() if hasattr(source, "to_frame") else source
         if not isinstance(frame, pd.DataFrame):
-            raise SatwidgetError(f"A {type(source).__name__} is not a labelled table. {_LAYOUTS}")
+            raise SatwidgetError(f"This {type(source).__name__} is not a labelled table. {_LAYOUTS}")
         return cls._from_frame(frame)
 
     @classmethod
