@@ -9,6 +9,8 @@ interface Gestures {
   open: number;
   /** The threshold is being dragged, and is not saved yet. Null once it is, or has failed to be. */
   drag: number | null;
+  /** The kernel has this threshold, though the overview that says so is still to come. */
+  saved: { threshold: number; revision: number };
 }
 
 /** The latest that one view knows of its review. */

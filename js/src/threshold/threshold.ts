@@ -26,6 +26,10 @@ export class Threshold {
 
   constructor(private readonly review: Review) {
     review.overview.watch(() => this.#show());
+    review.hear("saved", (saved) => {
+      this.#saved = saved;
+      this.#show();
+    });
     review.hear("drag", (threshold) => {
       this.#dragged = threshold;
       this.#show();
@@ -52,7 +56,8 @@ export class Threshold {
       while (this.#queued !== undefined) {
         const threshold: number = this.#queued;
         this.#queued = undefined;
-        this.#saved = { threshold, revision: await this.review.kernel.ask("threshold", { threshold }) };
+        const revision = await this.review.kernel.ask("threshold", { threshold });
+        this.review.tell("saved", { threshold, revision });
       }
       if (this.#dragged === this.#saved?.threshold) this.cancel();
     } catch (error) {
