@@ -3,6 +3,8 @@ import { h } from "../dom";
 const MOST_MARKS = 2000;
 // Scripts that are written without spaces have no word boundary to respect.
 const WORD = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
+const STARTS_IN_WORD = new RegExp(`^${WORD}`, "u");
+const ENDS_IN_WORD = new RegExp(`${WORD}$`, "u");
 
 /**
  * A keyword matches the start of a word, in any case, so that "seiz" finds "Seizures". One of three
@@ -10,25 +12,16 @@ const WORD = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
  */
 export function keywordPattern(keywords: string[]): RegExp | null {
   if (!keywords.length) return null;
-  const alternatives = [...keywords]
-    .sort((one, other) => other.length - one.length)
-    .map((keyword) => {
-      const literal = keyword.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-      const before = new RegExp(`^${WORD}`, "u").test(keyword) ? `(?<!${WORD})` : "";
-      const endsInWord = new RegExp(`${WORD}$`, "u").test(keyword);
-      const after = !endsInWord ? "" : keyword.length <= 3 ? `(?!${WORD})` : `${WORD}*`;
-      return { literal, before, after };
-    });
   // Keywords with the same boundaries share them: a Unicode class for each would be slow to compile.
-  const shapes = new Map<string, typeof alternatives>();
-  for (const one of alternatives) {
-    const shape = `${one.before} ${one.after}`;
-    shapes.set(shape, [...(shapes.get(shape) ?? []), one]);
+  const shapes = new Map<string, { before: string; after: string; literals: string[] }>();
+  for (const keyword of [...keywords].sort((one, other) => other.length - one.length)) {
+    const before = STARTS_IN_WORD.test(keyword) ? `(?<!${WORD})` : "";
+    const after = !ENDS_IN_WORD.test(keyword) ? "" : keyword.length <= 3 ? `(?!${WORD})` : `${WORD}*`;
+    const shape = shapes.get(before + after) ?? { before, after, literals: [] };
+    shape.literals.push(keyword.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+"));
+    shapes.set(before + after, shape);
   }
-  const parts = [...shapes].map(([shape, same]) => {
-    const [before, after] = shape.split(" ");
-    return `${before}(?:${same.map((one) => one.literal).join("|")})${after}`;
-  });
+  const parts = [...shapes.values()].map(({ before, after, literals }) => `${before}(?:${literals.join("|")})${after}`);
   return new RegExp(parts.join("|"), "giu");
 }
 
