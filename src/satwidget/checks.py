@@ -26,6 +26,14 @@ def as_scores(scores: ArrayLike) -> NDArray[np.float64]:
     return values
 
 
+def as_scored_labels(scores: ArrayLike, labels: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """A score and a label for each record."""
+    values, positive = as_scores(scores), as_labels(labels)
+    if len(values) != len(positive):
+        raise SatwidgetError(f"There are {len(values):,} scores but {len(positive):,} labels. Give one of each.")
+    return values, positive
+
+
 def as_total(total: object, read: int) -> int:
     """The number of records in scope, of which `read` have been read."""
     if not isinstance(total, Integral) or int(total) < read:
@@ -38,6 +46,11 @@ def as_target(target: object) -> float:
         raise SatwidgetError("target must be a share above 0 and at most 1. For 80%, write 0.8.")
     # 1 - 0.7 is not 0.3 in binary, and a recall of exactly the target has to meet it.
     return round(float(target), 10)
+
+
+def threshold_of(target: float) -> float:
+    """The share that may be left. Rounded like the target, so that equal thresholds compare equal."""
+    return round(1 - target, 10)
 
 
 def as_confidence(confidence: object) -> float:

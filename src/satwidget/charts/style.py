@@ -8,8 +8,7 @@ BLUE = "#2b8cd6"
 ORANGE = "#d97706"
 GREY = "#8a8a8a"
 PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", GREY]
-SOLID, DASHED = [1, 0], [5, 3]
-DASHES = [SOLID, DASHED, [2, 2], [8, 3, 2, 3], [1, 4]]
+DASHES = [[1, 0], [5, 3], [2, 2], [8, 3, 2, 3], [1, 4]]
 
 
 def lines(data: alt.Chart, series: Sequence[tuple[str, str, str]]) -> alt.Chart:

@@ -6,6 +6,7 @@ from threading import Lock
 
 import numpy as np
 
+from satwidget.checks import threshold_of
 from satwidget.review.journal import Journal
 from satwidget.review.reference import Reference
 from satwidget.review.settings import Settings
@@ -115,7 +116,7 @@ def _judge(
     chance = forecast.probability(target)
     if chance >= confidence:
         return "likely", []
-    if reference is None or reference.stopping_ranks(round(1 - target, 10)) > min(reading.head, len(reference.scores)):
+    if reference is None or reference.stopping_ranks(threshold_of(target)) > min(reading.head, len(reference.scores)):
         return "continue", []
     if chance < IMPLAUSIBLE:
         return "continue", ["The reference review's model would stop here, but your labels speak against it."]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from satwidget.checks import threshold_of
 from satwidget.review.assessment import Assessment
 from satwidget.review.status import Status
 
@@ -30,7 +31,7 @@ def outlook_of(assessment: Assessment) -> Outlook:
     positive_ranks = np.sort(reading.records[reading.positive]) + 1
     spread = np.geomspace(1, status.total, POINTS).round().astype(np.int64)
     ranks = np.unique(np.concatenate([spread, _thin(positive_ranks), [max(reading.head, 1)]]))
-    thresholds = np.union1d(np.arange(100) / 100, [round(1 - status.target, 10)])
+    thresholds = np.union1d(np.arange(100) / 100, [threshold_of(status.target)])
 
     if reference is not None:
         source, curves = "reference", reference.share_left(ranks)

@@ -3,16 +3,16 @@
 scikit-learn is slow to load and most reviews have no reference, so `saturation` is imported where it is used.
 """
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path
+from satwidget.files import as_path
 from satwidget.notes import is_table_path, read_table
 
 if TYPE_CHECKING:
@@ -24,12 +24,11 @@ def read_cohort(source: Any) -> "Cohort":
     from satwidget.review.review import Review
     from satwidget.saturation import Cohort
 
-    if isinstance(source, str) or hasattr(source, "__fspath__"):
-        name: PathName = source
-        if not is_table_path(as_path(name, "A cohort")):
-            with Review(name) as review:
+    if isinstance(source, str | os.PathLike):
+        if not is_table_path(as_path(source, "A cohort")):
+            with Review(source) as review:
                 return Cohort.of(review)
-        source = [name]
+        source = [source]
     if isinstance(source, list) or (isinstance(source, tuple) and all(np.ndim(part) == 0 for part in source)):
         source = read_table(source)
     return Cohort.of(source)
@@ -59,7 +58,7 @@ class Reference:
     def fit(cls, stored: Mapping[str, list[Any]], kind: str, scores: NDArray[np.float64]) -> "Reference":
         from satwidget.saturation import Cohort, SaturationModel
 
-        cohort = Cohort.of(pd.DataFrame({"score": stored["scores"], "label": stored["labels"]}))
+        cohort = Cohort.of((stored["scores"], stored["labels"]))
         return cls(cohort, scores, SaturationModel(kind).fit(cohort.scores, cohort.labels).predict(scores))
 
     def stopping_ranks(self, thresholds: ArrayLike) -> NDArray[np.intp]:

@@ -15,7 +15,7 @@ from satwidget.review.scope import limits_of
 
 MOST_LABELS = 30
 MOST_KEYWORDS = 5000
-#: What may not change once labelling has begun, and why.
+#: What may not change once the review is created, and why.
 _FIXED = {
     "confidence": "a confidence chosen after a look at the labels no longer holds",
     "scope": "the scope decides the queue and the denominator",

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.checks import as_labels, as_scores
+from satwidget.checks import as_scored_labels, as_scores
 from satwidget.columns import find_column, plain
 from satwidget.errors import SatwidgetError
 
@@ -41,9 +41,7 @@ class Cohort:
         if isinstance(source, Cohort):
             return source
         if isinstance(source, tuple) and len(source) == 2:
-            scores, labels = as_scores(source[0]), as_labels(source[1])
-            if len(scores) != len(labels):
-                raise SatwidgetError("The scores and the labels differ in length. Give one of each.")
+            scores, labels = as_scored_labels(*source)
             source = pd.DataFrame({"score": scores, "label": labels})
         frame = source.to_frame() if hasattr(source, "to_frame") else source
         if not isinstance(frame, pd.DataFrame):

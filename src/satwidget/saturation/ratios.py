@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from satwidget.checks import as_labels, as_scores
-from satwidget.errors import SatwidgetError
+from satwidget.checks import as_scored_labels
 
 
 def positive_ratios(scores: ArrayLike, labels: ArrayLike) -> pd.DataFrame:
@@ -14,9 +13,7 @@ def positive_ratios(scores: ArrayLike, labels: ArrayLike) -> pd.DataFrame:
     ratio_above: positives with a strictly higher score / records with a strictly higher score.
     ratio_below: positives with a strictly lower score / all positives.
     """
-    values, positive = as_scores(scores), as_labels(labels)
-    if len(values) != len(positive):
-        raise SatwidgetError(f"There are {len(values):,} scores but {len(positive):,} labels. Give one of each.")
+    values, positive = as_scored_labels(scores, labels)
     positives = np.sort(values[positive])
     records_above = len(values) - np.searchsorted(np.sort(values), values, side="right")
     positives_above = len(positives) - np.searchsorted(positives, values, side="right")

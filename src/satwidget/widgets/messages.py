@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget.checks import threshold_of
 from satwidget.review import Note, Review
 
 
@@ -101,7 +102,7 @@ class Overview:
         status = outlook.status
         words = status.state, status.message, status.figures, status.remarks
         tables = _rows(outlook.gain), _rows(outlook.saturation), _rows(outlook.stops)
-        return cls(revision, Setup.of(review), *words, round(1 - status.target, 10), outlook.source, *tables)
+        return cls(revision, Setup.of(review), *words, threshold_of(status.target), outlook.source, *tables)
 
 
 def _date(note: Note) -> str | None:
