@@ -17,6 +17,11 @@ def torch_installed():
 
 
 @pytest.fixture
+def fixed_seed(monkeypatch):
+    monkeypatch.setattr("satwidget.review.state.token_hex", lambda size: "seed")
+
+
+@pytest.fixture
 def path(tmp_path):
     return tmp_path / "study.review"
 

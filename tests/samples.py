@@ -43,6 +43,25 @@ def scored_labels(count=600, *, seed=0):
     return pd.DataFrame({"score": (random.normal(size=count) + 2 * label) * 1e7, "label": label})
 
 
+def scored_ranking(total, positives, separation, seed=0, shift=0.0):
+    """Normal scores from high to low, and their labels."""
+    labels = np.arange(total) < positives
+    scores = np.random.default_rng(seed).normal(size=total) + separation * labels + shift
+    order = np.argsort(-scores)
+    return scores[order], labels[order]
+
+
+def read_on(review, labels, until):
+    """Labels whatever is offered by its place in `labels`, for `until` records. Returns those places."""
+    places = []
+    with review.transaction():
+        for _ in range(until):
+            note = review.next()
+            places.append(note.rank - 1)
+            review.label(note.id, "Yes" if labels[note.rank - 1] else "No")
+    return places
+
+
 def label_in_turn(review, labels):
     with review.transaction():
         for positive in labels:

@@ -29,4 +29,21 @@ export function setText(element: Element, text: string): void {
 
 export const count = (value: number): string => value.toLocaleString("en-US");
 
+/** Rounded down, so that 79.6% never reads as a target of 80% met. */
+export const percentDown = (share: number): string => `${Math.floor(100 * share + 1e-9)}%`;
+
+export function duration(hours: number): string {
+  if (hours < 1) return `${Math.max(1, Math.round(60 * hours))} min`;
+  return `${hours < 10 ? Number(hours.toFixed(1)) : count(Math.round(hours))} h`;
+}
+
+/** A table whose first cell in each row names that row. */
+export function table(header: string[], rows: Child[][]): HTMLTableElement {
+  const head = h("tr", {}, ...header.map((name) => h("th", { scope: "col" }, name)));
+  const body = rows.map(([name = "", ...cells]) =>
+    h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell))),
+  );
+  return h("table", {}, h("thead", {}, head), h("tbody", {}, ...body));
+}
+
 export const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;

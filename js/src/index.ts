@@ -3,6 +3,9 @@ import { h } from "./dom";
 import { Connection } from "./kernel/connection";
 import { Review } from "./kernel/review";
 import { pane } from "./pane/pane";
+import { backtest } from "./panels/backtest";
+import { evidence } from "./panels/evidence";
+import { plan } from "./panels/plan";
 import { figure } from "./plots/figure";
 import { gainPlot } from "./plots/gain";
 import { saturationPlot } from "./plots/saturation";
@@ -19,6 +22,9 @@ const PARTS = {
   pane,
   status: (review: Review) => alone(review, status(review)),
   threshold: (review: Review) => alone(review, slider(new Threshold(review))),
+  evidence: (review: Review) => alone(review, evidence(review)),
+  plan: (review: Review) => alone(review, plan(review)),
+  backtest: (review: Review) => alone(review, backtest(review)),
   gain: (review: Review) => alone(review, gainPlot(review)),
   saturation: (review: Review) => alone(review, saturationPlot(review, new Threshold(review))),
 };

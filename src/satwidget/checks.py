@@ -11,9 +11,22 @@ from satwidget.errors import SatwidgetError
 def as_labels(labels: ArrayLike) -> NDArray[np.bool_]:
     """A flat sequence of 0 and 1, as booleans."""
     values = _as_numbers(labels)
-    if values is None or values.ndim != 1 or not np.isin(values, (0, 1)).all():
+    if values is None or values.ndim != 1 or ((values != 0) & (values != 1)).any():
         raise SatwidgetError("Labels must be a flat sequence of 0 and 1, with unread records left out.")
-    return values.astype(np.bool_)
+    return np.asarray(values == 1)
+
+
+def as_places(places: ArrayLike, total: int) -> NDArray[np.int64]:
+    """Distinct places in a ranking of `total` records, from 0, in ascending order."""
+    values = _as_numbers(places)
+    if (
+        values is None
+        or values.ndim != 1
+        or not ((values >= 0) & (values < total) & (values == np.floor(values))).all()
+        or len(np.unique(values)) < len(values)
+    ):
+        raise SatwidgetError("known must list places in the ranking, each once: whole numbers from 0, below total.")
+    return np.sort(values).astype(np.int64)
 
 
 def as_scores(scores: ArrayLike) -> NDArray[np.float64]:
@@ -57,6 +70,12 @@ def as_confidence(confidence: object) -> float:
     if not isinstance(confidence, Real) or not 0.5 <= float(confidence) < 1:
         raise SatwidgetError("confidence must be at least 0.5 and below 1. For 95%, write 0.95.")
     return float(confidence)
+
+
+def as_audit(share: object) -> float:
+    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
+        raise SatwidgetError("audit is the share of records to draw at random, from 0 to 1. For one in ten, write 0.1.")
+    return float(share)
 
 
 def _as_numbers(values: ArrayLike) -> NDArray[np.float64] | None:

@@ -1,17 +1,20 @@
 """The saturation paper's whole analysis, on finished cohorts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget import charts, saturation
+from satwidget import charts, saturation, stopping
+from satwidget.checks import as_target
 from satwidget.errors import SatwidgetError
+from satwidget.review.backtest import papers_stops
 from satwidget.review.reference import read_cohort
 from satwidget.saturation import Cohort, PermutationTest, SaturationModel
 from satwidget.saturation.model import installed_kinds
+from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.widgets import Figure
 
 POINTS = 150
@@ -25,13 +28,16 @@ class SaturationStudy:
     A cohort is a review, a labelled DataFrame, or the path or paths of either:
 
         SaturationStudy({"2013": ["2013-q1.xlsx", "2013-q2.xlsx"], "2020": "2020.review"})
+
+    `features` names further ones for the models, beside the score: "ratio_above", or columns such as "kind".
     """
 
-    def __init__(self, cohorts: Mapping[Any, Any]) -> None:
+    def __init__(self, cohorts: Mapping[Any, Any], *, features: Sequence[str] = ()) -> None:
         if not isinstance(cohorts, Mapping) or not cohorts:
             raise SatwidgetError('Give the cohorts by name, earliest first: {"2013": earlier, "2020": later}.')
         self.cohorts = {str(name): read_cohort(source) for name, source in cohorts.items()}
         self._first, self._last = (list(self.cohorts.values())[at] for at in (0, -1))
+        self._features = features
         self._models: dict[str, SaturationModel] = {}
 
     def __repr__(self) -> str:
@@ -59,15 +65,39 @@ class SaturationStudy:
 
     def compare_models(self, **options: Any) -> pd.DataFrame:
         """See `saturation.compare_models`."""
-        return saturation.compare_models(self._first, self._last if len(self.cohorts) > 1 else None, **options)
+        later = self._last if len(self.cohorts) > 1 else None
+        return saturation.compare_models(self._first, later, **{"features": self._features, **options})
 
     def stopping(self, kind: str = "polynomial", thresholds: Sequence[float] = (0.3, 0.2, 0.1)) -> pd.DataFrame:
         """See `saturation.apply_rule`."""
         return saturation.apply_rule(self.model(kind), self._last, thresholds)
 
+    def backtest(
+        self,
+        kind: str = "polynomial",
+        *,
+        target: float = 0.8,
+        confidence: float = 0.95,
+        in_a_row: int | Iterable[int] = IN_A_ROW,
+    ) -> pd.DataFrame:
+        """Where each rule would have stopped on the last cohort. See `stopping.backtest`."""
+        last = self._last.top()
+        careful = saturation.tolerance_stop(self._first, last.all_scores, target=target, confidence=confidence)
+        others = papers_stops(self._predicted(kind)[: len(last)], as_target(target), careful)
+        total = max(len(last), len(last.all_scores))
+        return stopping.backtest(
+            last.labels, total, target=target, confidence=confidence, in_a_row=in_a_row, others=others
+        )
+
+    def backtest_plot(self, kind: str = "polynomial", **options: Any) -> Figure:
+        """`backtest`, as a bar for each rule."""
+        chart = charts.backtest_chart(self.backtest(kind, **options), len(self._last))
+        return Figure(chart.properties(width=charts.SIZE["width"] - 180))
+
     def model(self, kind: str = "polynomial") -> SaturationModel:
         if kind not in self._models:
-            self._models[kind] = SaturationModel(kind).fit(self._first.scores, self._first.labels)
+            first = self._first
+            self._models[kind] = SaturationModel(kind).fit(first.scores, first.labels, first.features(self._features))
         return self._models[kind]
 
     def heat_map(self) -> Figure:
@@ -92,17 +122,20 @@ class SaturationStudy:
     def fits(self, kinds: Sequence[str] | None = None) -> Figure:
         """Each model's prediction against the score, beside the actual `ratio_below` of the last cohort."""
         rows = _ratios(self._last).drop(columns="ratio_above").rename(columns={"ratio_below": "actual"})
-        rows = rows.assign(**{kind: self.model(kind).predict(rows["score"]) for kind in kinds or installed_kinds()})
+        rows = rows.assign(**{kind: self._predicted(kind)[rows.index] for kind in kinds or installed_kinds()})
         return Figure(charts.fits_chart(rows.melt("score", var_name="curve")))
 
     def saturation(self, kind: str = "polynomial", threshold: float = 0.2) -> Figure:
         """Predicted and actual `ratio_below` along the ranking of the last cohort, with the threshold."""
         actual = _ratios(self._last)
         scores = actual["score"].to_numpy()
-        low, predicted, high = saturation.band(self._first, scores, self.model(kind).predict(scores))
+        low, predicted, high = saturation.band(self._first, scores, self._predicted(kind)[actual.index])
         curves = {"low": low, "predicted": predicted, "high": high, "observed": actual["ratio_below"]}
         chart = charts.saturation_chart(pd.DataFrame({"rank": actual.index + 1, **curves}), threshold)
         return Figure(chart.properties(**charts.SIZE))
+
+    def _predicted(self, kind: str) -> NDArray[np.float64]:
+        return self.model(kind).predict(self._last.scores, self._last.features(self._features))
 
 
 def _spread(cohort: Cohort) -> NDArray[np.intp]:

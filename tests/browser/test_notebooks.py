@@ -15,8 +15,8 @@ def test_the_demo_plays_to_a_confirmed_stop_and_reviewing_goes_on_past_it(run):
 
 
 def test_the_saturation_notebook_draws_every_plot_offline(run):
-    notebook = run("saturation.ipynb", viewport={"width": 1366, "height": 5000})
+    notebook = run("saturation.ipynb", viewport={"width": 1366, "height": 6500})
     figures = notebook.page.locator(".sw-figure")
     drawn = figures.filter(has=notebook.page.locator(".mark-line path, .mark-rect path"))
-    expect(drawn).to_have_count(6, timeout=120_000)
+    expect(drawn).to_have_count(7, timeout=120_000)
     expect(notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)

@@ -36,7 +36,13 @@ def test_csv_has_no_note_text_unasked_and_nothing_that_a_spreadsheet_would_run(r
 def test_an_export_serves_as_a_reference(review, open_review, tmp_path):
     review.export(tmp_path / "labels.csv")
     later = open_review(encounters(), at=tmp_path / "later.review", reference=tmp_path / "labels.csv")
-    assert later.settings.reference == {"scores": [4e7, 900], "labels": [1, 0]}
+    assert later.settings.reference == {
+        "scores": [4e7, 900],
+        "labels": [1, 0],
+        "all_scores": [4e7, 900, 7, 0.5],
+        "top": 2,
+        "whole": True,
+    }
 
 
 @pytest.mark.parametrize(

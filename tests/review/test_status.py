@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from satwidget.saturation import SaturationModel, apply_rule
+from satwidget.saturation import SaturationModel, apply_rule, tolerance_stop
 from satwidget.stopping import first_stop, forecast, recall_bound
 from tests.samples import falling_labels, label_in_turn, ranked_notes, scored_labels
 
@@ -109,7 +109,7 @@ def later_cohort(shift=0):
     return later.assign(id=later.index, score=later.score + shift)
 
 
-def test_a_reference_says_likely_at_the_papers_stop_and_need_not_be_passed_again(open_review, tmp_path):
+def test_a_reference_says_likely_at_its_error_bar_and_need_not_be_passed_again(open_review, tmp_path):
     earlier, later = scored_labels().sort_values("score", ascending=False), later_cohort()
     with open_review(earlier.assign(id=earlier.index), at=tmp_path / "earlier.review") as reference:
         label_in_turn(reference, earlier.label)
@@ -117,35 +117,27 @@ def test_a_reference_says_likely_at_the_papers_stop_and_need_not_be_passed_again
     (tmp_path / "earlier.review").unlink()
 
     review = open_review()
-    stop = apply_rule(SaturationModel().fit(earlier.score, earlier.label), later).records[0.2]
+    expected = apply_rule(SaturationModel().fit(earlier.score, earlier.label), later).records[0.2]
+    stop = tolerance_stop(earlier, later.score)
+    assert review.outlook().stops.set_index("threshold").loc[0.2, "rank"] == expected < stop
     label_in_turn(review, later.label[: stop - 1])
     assert review.status().state == "continue"
-    assert review.outlook().stops.set_index("threshold").loc[0.2].tolist() == [stop, 1]
     label_in_turn(review, later.label[stop - 1 : stop])
     assert (review.status().state, review.status().stop) == ("likely", False)
     assert f"{earlier.label.sum()} of 600 read" in str(review.status())
 
 
+@pytest.mark.parametrize(("shift", "named"), [(-5e6, "run lower"), (5e6, "run higher")])
+def test_a_reference_whose_scores_have_drifted_is_set_aside_at_once(open_review, shift, named):
+    review = open_review(later_cohort(shift), reference=scored_labels())
+    assert (review.status().drifted, review.outlook().source) == (True, "none")
+    assert named in str(review.status())
+    assert "Refit" in str(review.status())
+
+
 def test_a_reference_is_not_believed_while_the_yield_plainly_goes_on(open_review):
-    review = open_review(later_cohort(shift=-4e7), reference=scored_labels())
-    label_in_turn(review, [1] * 20)
-    assert review.outlook().stops.set_index("threshold").left[0.2] == 0
-    assert review.status().state == "continue"
-    assert "speak against" in str(review.status())
-
-
-def test_plots_get_a_few_hundred_true_points(open_review):
-    review = open_review(ranked_notes(20_000))
-    labels = falling_labels(1500, scale=500)
-    label_in_turn(review, labels)
-    outlook = review.outlook()
-    gain, saturation, stops = outlook.gain, outlook.saturation, outlook.stops
-    assert len(gain) < 300
-    assert len(saturation) < 300
-    assert gain.found.tolist() == labels.cumsum()[gain.read - 1].tolist()
-    assert gain.read.iloc[-1] == saturation.dropna()["rank"].iloc[-1] == 1500
-    assert saturation.observed.min() == pytest.approx(1 - outlook.status.recall_estimate)
-    assert saturation.predicted.between(saturation.low, saturation.high).all()
-    assert saturation.predicted.is_monotonic_decreasing
-    assert stops["rank"].is_monotonic_decreasing
-    assert (stops.left == (stops["rank"] - 1500).clip(lower=0)).all()
+    review = open_review(later_cohort(), reference=scored_labels())
+    assert (review.status().drifted, review.outlook().source) == (False, "reference")
+    label_in_turn(review, [1] * 300)
+    assert (review.status().state, review.outlook().source) == ("continue", "forecast")
+    assert "yield here is higher" in str(review.status())

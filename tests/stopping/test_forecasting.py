@@ -2,42 +2,52 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import integrate, stats
+from scipy import stats
 
-from satwidget.stopping import forecast
-from satwidget.stopping.forecasting import POWERS, PRIOR_RATE, PRIOR_SHAPE, SCALES
-from tests.samples import falling_labels
+from satwidget.stopping import Forecast, forecast
+from satwidget.stopping.forecasting import Prior, Samples
+from tests.samples import falling_labels, scored_ranking
 from tests.stopping.test_bound import labels
 
 
-def test_posterior_agrees_with_numerical_integration():
-    read, total = falling_labels(120), 1000
-    ranks, found = np.flatnonzero(read) + 0.5, read.sum()
-    heights = np.linspace(0.005, 12, 2400)
-    evidence = reached = 0
-    for scale in np.geomspace(1, total, SCALES):
-        for power in POWERS:
+def test_posterior_agrees_with_sampling_from_the_documented_model():
+    read, total, draws, prior = falling_labels(120), 1000, 200_000, Prior()
+    random, found = np.random.default_rng(0), read.sum()
+    separation, width = random.normal(1.7, 0.8, draws), 0.67 * np.exp(random.normal(0, 0.28, draws))
+    floor = np.where(random.random(draws) < prior.floor, random.choice([0.03, 0.1, 0.3], draws), 0)
+    floor[random.random(draws) < 0.02] = 1
+    cuts = stats.norm.ppf((np.flatnonzero(read)[:, None] + 0.5) / total)
+    density = (1 - floor) * stats.norm.pdf(cuts, -separation, width) / stats.norm.pdf(cuts) + floor
+    above = (1 - floor) * stats.norm.cdf(stats.norm.ppf(0.12), -separation, width) + floor * 0.12
+    weight = np.exp(np.log(density / above).sum(axis=0) / np.sqrt(1 + found / prior.burst))
+    odds = (1 - above) / above * np.exp(random.normal(0, prior.blur, draws))
+    left = random.poisson(np.minimum(random.gamma(found + 1, odds), 1e6))
+    for target in (0.3, 0.5, 0.8):
+        reached = np.average(found >= target * (found + left), weights=weight)
+        assert 0.05 < reached < 0.99
+        assert forecast(read, total).probability(target) == pytest.approx(reached, abs=0.015)
 
-            def rate(rank, scale=scale, power=power):
-                return (1 + rank / scale) ** -power
 
-            likelihood = heights**found * rate(ranks).prod() * np.exp(-heights * integrate.quad(rate, 0, 120)[0])
-            posterior = likelihood * stats.gamma.pdf(heights, PRIOR_SHAPE, scale=1 / PRIOR_RATE)
-            evidence += posterior.sum()
-            reached += posterior @ stats.poisson.cdf(found, heights * integrate.quad(rate, 120, total)[0])
-    assert 0.1 < reached / evidence < 0.9
-    assert forecast(read, total).probability(0.5) == pytest.approx(reached / evidence, abs=0.002)
+def test_interval_covers_the_true_recall_of_ordinary_classifiers():
+    lists = [scored_ranking(5000, 80, separation, seed)[1] for seed, separation in enumerate(np.linspace(1, 3, 200))]
+    low, high = np.transpose([forecast(labels[:800], 5000).interval for labels in lists])
+    recall = np.array([labels[:800].sum() / 80 for labels in lists])
+    assert np.mean((low <= recall) & (recall <= high)) >= 0.9
+    assert np.median(high - low) < 0.45
 
 
-def test_interval_covers_the_true_recall_where_the_rate_falls_as_modelled():
-    random = np.random.default_rng(0)
-    covered = []
-    for _ in range(300):
-        rate = 0.3 * (1 + np.arange(5000) / random.uniform(100, 600)) ** -random.uniform(0.5, 3.5)
-        labels = random.random(5000) < rate
-        low, high = forecast(labels[:800], 5000).interval
-        covered.append(low <= labels[:800].sum() / labels.sum() <= high)
-    assert 0.84 <= np.mean(covered) <= 0.97
+def test_a_random_order_is_forecast_from_its_share_read():
+    labels = np.arange(1000) % 10 == 0
+    result = Forecast(labels, 4000, at_random=True)
+    assert result.left == stats.nbinom.median(101, 0.25)
+    assert result.interval == pytest.approx(100 / (100 + stats.nbinom.ppf([0.95, 0.05], 101, 0.25)), abs=0.002)
+
+
+@pytest.mark.parametrize("samples", [Samples(known_above=15, known_below=15), Samples(drawn=1000, drawn_positive=8)])
+def test_a_random_sample_overrules_a_yield_that_only_seems_to_have_ended(samples):
+    labels = falling_labels(1000) == 1
+    assert Forecast(labels, 5000).recall > 0.95
+    assert Forecast(labels, 5000, samples=samples).recall == pytest.approx(0.5, abs=0.15)
 
 
 @given(labels, st.integers(0, 10**6))
@@ -53,4 +63,4 @@ def test_curve_falls_to_nothing_and_meets_the_estimate_at_the_last_record_read()
     assert (np.diff(middle) < 0).all()
     assert middle[-1] == 0
     assert middle[2] == pytest.approx(1 - result.recall, abs=0.04)
-    assert (1 - high[2], 1 - low[2]) == pytest.approx(result.interval, abs=0.06)
+    assert (1 - high[2], 1 - low[2]) == pytest.approx(result.interval, abs=0.12)

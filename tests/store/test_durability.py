@@ -69,7 +69,7 @@ def run_sql(path, script):
         (lambda path: path.write_bytes(b""), "not a review"),
         (lambda path: run_sql(path, "DROP TABLE settings"), "not a review"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
-        (lambda path: run_sql(path, "UPDATE settings SET value = '2' WHERE name = 'format'"), "newer satwidget"),
+        (lambda path: run_sql(path, "UPDATE settings SET value = '3' WHERE name = 'format'"), "newer satwidget"),
     ],
 )
 def test_a_file_that_cannot_be_opened_is_named_and_left_as_it_is(path, spoil, named):
@@ -92,3 +92,28 @@ def test_a_review_stored_in_format_1_opens_whole(open_review, path):
     assert review.settings.keywords == ["seiz"]
     assert review.next().id == "e"
     assert review.undo().id == "d"
+
+
+def stored_format(path):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute("SELECT value FROM settings WHERE name = 'format'").fetchone()[0]
+
+
+def test_format_1_stays_as_it_is_until_it_needs_what_format_2_added(open_review, path):
+    run_sql(path, (HERE / "format-1.sql").read_text(encoding="utf-8"))
+    review = open_review()
+    review.label("e", "Case")
+    before = review.to_frame()
+    assert (stored_format(path), review.audit, review.settings.known) == (1, 0, [])
+    review.audit = 0.5
+    assert (stored_format(path), open_review().audit) == (2, 0.5)
+    assert open_review().to_frame().equals(before)
+
+
+def test_a_review_stored_in_format_2_opens_whole(open_review, path):
+    run_sql(path, (HERE / "format-2.sql").read_text(encoding="utf-8"))
+    review = open_review(reviewer="AB")
+    assert review.to_frame().set_index("id").label.dropna().to_dict() == {"d": "Yes", "e": "Yes", "f": "No"}
+    assert (review.audit, review.settings.known, review.settings.reference["all_scores"]) == (1, ["a", "e"], [9, 5, 1])
+    assert review.status().audit_bound == pytest.approx(0.286, abs=0.001)
+    assert review.next().id == "g"

@@ -3,7 +3,7 @@ from queue import Queue
 
 import pytest
 
-from tests.samples import SECRET, encounters
+from tests.samples import SECRET, encounters, ranked_notes
 
 
 class Browser:
@@ -71,3 +71,15 @@ def test_an_unexpected_error_is_shown_and_logged_without_its_text(review, monkey
     assert "KeyError" in error
     assert "answer_note" in caplog.text
     assert SECRET not in error + caplog.text
+
+
+def test_no_message_tells_an_audits_draw_or_a_known_case_from_any_other_note(open_review):
+    notes = ranked_notes(200)
+    browser = Browser(open_review(notes, audit=0.5, known=notes.id[::2]).pane())
+    note, seen = browser.ask("hello", view="v")["result"]["queue"]["next"], []
+    for _ in range(20):
+        seen += [note, *browser.ask("group", id=note["id"])["result"]]
+        note = browser.ask("decide", id=note["id"], label="No", comment="", revision=0)["result"]["next"]
+    telling = {name for name in note if len({str(other[name]) for other in seen}) > 1}
+    assert telling == {"id", "text", "details"}
+    assert {row["rank"] for row in browser.ask("history", count=50, label=None, deferred=False)["result"]} == {None}

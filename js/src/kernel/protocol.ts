@@ -5,7 +5,8 @@ export interface Note {
   text: string | null;
   score: number | null;
   details: [name: string, value: string][];
-  rank: number;
+  /** Withheld, like the score, while an audit has to stay unmarked. */
+  rank: number | null;
   label: string | null;
   comment: string;
   deferred: boolean;
@@ -15,7 +16,7 @@ export interface Note {
 
 export interface HistoryRow {
   id: string;
-  rank: number;
+  rank: number | null;
   label: string | null;
   about: string;
 }
@@ -42,6 +43,42 @@ export interface Stop {
   threshold: number;
   rank: number;
   left: number;
+  hours: number | null;
+  confirmed_rank: number;
+  confirmed_left: number;
+  confirmed_hours: number | null;
+}
+
+export interface Finding {
+  topic: string;
+  tone: "unused" | "fine" | "warning";
+  text: string;
+}
+
+export interface LabelRecall {
+  label: string;
+  found: number;
+  recall_estimate: number;
+  recall_low: number;
+  recall_high: number;
+  recall_bound: number;
+}
+
+export interface Cost {
+  target: number;
+  proof: "none" | "ranking" | "known cases" | "audit";
+  notes: number | null;
+  hours: number | null;
+  money: number | null;
+  known_cases: number | null;
+  fits: boolean | null;
+}
+
+export interface RuleResult {
+  rule: string;
+  records: number | null;
+  found: number | null;
+  recall_among_read: number | null;
 }
 
 export interface Overview {
@@ -56,6 +93,10 @@ export interface Overview {
   gain: Point[];
   saturation: Point[];
   stops: Stop[];
+  findings: Finding[];
+  by_label: LabelRecall[];
+  audit: number;
+  seconds_per_record: number | null;
 }
 
 export type ChartName = "found" | "precision" | "saturation";
@@ -71,7 +112,10 @@ export interface Requests {
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];
   rank: [{ rank: number }, Note];
-  group: [{ rank: number }, Note[]];
+  audit: [{ share: number }, null];
+  plan: [Record<string, number>, { advice: string[]; costs: Cost[] }];
+  backtest: [Nothing, { caption: string; rules: RuleResult[]; chart: object }];
+  group: [{ id: string }, Note[]];
   history: [{ count: number; label: string | null; deferred: boolean }, HistoryRow[]];
   charts: [Nothing, Record<ChartName, object>];
   figure: [Nothing, object];

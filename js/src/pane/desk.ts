@@ -38,7 +38,7 @@ export class Desk {
       this.receipt.set({ tone: "plain", text: "Too soon after the last key, so this note is not labelled." });
       return;
     }
-    const what = `${label ?? "Deferred"}, for rank ${count(note.rank)}`;
+    const what = `${label ?? "Deferred"}${note.rank ? `, for rank ${count(note.rank)}` : ""}`;
     this.#change(what, async () => {
       const { id, revision } = note;
       this.review.advance(await this.review.kernel.ask("decide", { id, label, comment, revision }));
@@ -53,7 +53,8 @@ export class Desk {
       this.review.advance(queue);
       if (!note) return "Nothing to undo.";
       this.#show(note);
-      return `Undone: rank ${count(note.rank)} is ${note.label ?? (note.deferred ? "deferred" : "unlabelled")} again.`;
+      const which = note.rank ? `rank ${count(note.rank)}` : "this note";
+      return `Undone: ${which} is ${note.label ?? (note.deferred ? "deferred" : "unlabelled")} again.`;
     });
   }
 

@@ -38,7 +38,7 @@ export function keyHelp(): HTMLElement {
 
 export function handleKey(event: KeyboardEvent, actions: Actions, page: HTMLElement): void {
   const target = event.target as HTMLElement;
-  if (event.defaultPrevented || event.isComposing || target.matches("input[type=text]")) return;
+  if (event.defaultPrevented || event.isComposing || target.matches("input[type=text], input[type=number]")) return;
   // A held Enter clicks the focused button again and again.
   if (event.repeat && event.key === "Enter") event.preventDefault();
 

@@ -83,7 +83,7 @@ function banner(desk: Desk, refocus: () => void): HTMLElement {
 
 function standing({ note, visiting }: Shown): string {
   if (!note) return "";
-  const rank = `Rank ${count(note.rank)}`;
+  const rank = note.rank ? `Rank ${count(note.rank)}` : "This note";
   if (note.label !== null) return `${rank} is labelled ${note.label}. Label it again to correct that.`;
   if (note.deferred) return `${rank} was deferred. It counts as a missed positive until labelled.`;
   return visiting ? `${rank} is out of turn: its label counts, but proves nothing about the rest.` : "";

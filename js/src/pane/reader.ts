@@ -53,7 +53,7 @@ export class Reader {
     if (!note || note.group_size < 2) return;
     if (this.page.childElementCount > 1) return this.show(note);
     try {
-      const notes = await this.review.kernel.ask("group", { rank: note.rank });
+      const notes = await this.review.kernel.ask("group", { id: note.id });
       if (note !== this.#note) return;
       this.#showNotes([note, ...notes.filter((other) => other.id !== note.id)]);
       this.page.scrollTop = (this.page.children[1] as HTMLElement).offsetTop - 40;
@@ -96,7 +96,8 @@ export class Reader {
 
   #showDetails(): void {
     const note = this.#note;
-    const score = note?.score?.toLocaleString("en-US", { maximumSignificantDigits: 8 }) ?? "none";
+    const missing = note?.rank ? "none" : "hidden for the audit";
+    const score = note?.score?.toLocaleString("en-US", { maximumSignificantDigits: 8 }) ?? missing;
     const shown: Note["details"] = this.#scoreShown ? [["Score", score]] : [];
     this.details.replaceChildren(...details(note ? [...shown, ...note.details] : []));
     this.#score.setAttribute("aria-pressed", `${this.#scoreShown}`);

@@ -1,4 +1,4 @@
-import { count, h, percent, setText } from "../dom";
+import { count, duration, h, percent, setText } from "../dom";
 import { type Setting, STEP, spoken, type Threshold } from "./threshold";
 
 export function slider(threshold: Threshold): HTMLElement {
@@ -22,6 +22,11 @@ export function slider(threshold: Threshold): HTMLElement {
 
 function expectation({ stop }: Setting): string {
   if (!stop) return "The expected stop shows after the first positive.";
-  const left = stop.left ? `${count(stop.left)} left to read` : "already passed";
-  return `Target expected at rank ${count(stop.rank)}: ${left}.`;
+  const reached = `Expected by rank ${count(stop.rank)}: ${toGo(stop.left, stop.hours) ?? "already passed"}.`;
+  const proof = toGo(stop.confirmed_left, stop.confirmed_hours);
+  return `${reached}\n${proof ? `Confirmed by about rank ${count(stop.confirmed_rank)}: ${proof}` : "Confirmed"}.`;
+}
+
+function toGo(left: number, hours: number | null): string | null {
+  return left ? `${count(left)} to read${hours === null ? "" : `, ${duration(hours)}`}` : null;
 }

@@ -1,14 +1,19 @@
 import { h } from "../dom";
 import type { Review } from "../kernel/review";
 import { pane } from "../pane/pane";
+import { backtest } from "../panels/backtest";
+import { evidence } from "../panels/evidence";
+import { plan } from "../panels/plan";
 import { gainPlot } from "../plots/gain";
 import { saturationPlot } from "../plots/saturation";
 import { status } from "../status/status";
 import { slider } from "../threshold/slider";
 import { Threshold } from "../threshold/threshold";
+import { tabs } from "./tabs";
 
 export function workbench(review: Review, frame: HTMLElement): HTMLElement {
   const threshold = new Threshold(review);
   const plots = h("div", { class: "sw-plots" }, saturationPlot(review, threshold), slider(threshold), gainPlot(review));
-  return h("div", { class: "sw-workbench" }, status(review), pane(review, frame), plots);
+  const side = tabs({ Progress: plots, Evidence: evidence(review), Plan: plan(review), "Back-test": backtest(review) });
+  return h("div", { class: "sw-workbench" }, status(review), pane(review, frame), side);
 }

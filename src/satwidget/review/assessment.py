@@ -1,29 +1,55 @@
-"""From the labels so far to one of the three states."""
+"""From the labels so far to the proof, the forecast and the drift."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Lock
 
 import numpy as np
+import pandas as pd
 
-from satwidget.checks import threshold_of
 from satwidget.review.journal import Journal
+from satwidget.review.known import known_records
 from satwidget.review.reference import Reference
 from satwidget.review.settings import Settings
-from satwidget.review.state import Reading
-from satwidget.review.status import Status, Verdict, message_for
-from satwidget.stopping import Bound, Forecast
-
-# The reference's rule is set aside where the review's own labels give the target less chance than this.
-IMPLAUSIBLE = 0.01
+from satwidget.stopping import Forecast
+from satwidget.stopping.forecasting import Samples
+from satwidget.stopping.known import KnownCases
+from satwidget.stopping.proof import Proof, Proven, Reading
+from satwidget.stopping.wealth import Wealth
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    status: Status
+    """The statistics of a review as it stood at one moment."""
+
+    settings: Settings
+    target: float
+    #: The audit's share in force.
+    audit: float
     reading: Reading
+    proven: Proven
+    #: The bets as they stand, to project from.
+    wealth: Wealth
     forecast: Forecast
+    known: KnownCases | None
     reference: Reference | None
+    #: See `Reference.yield_drift`.
+    yield_drift: int
+
+    @property
+    def drifted(self) -> bool:
+        return self.reference is not None and bool(self.reference.score_drift or self.yield_drift)
+
+    @property
+    def trusted_reference(self) -> Reference | None:
+        return None if self.drifted else self.reference
+
+    @property
+    def unranked(self) -> int:
+        """The unread records without a score, where others have one."""
+        return _unranked(self.reading, self.settings)
 
 
 class Assessor:
@@ -32,59 +58,54 @@ class Assessor:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._lock = Lock()
-        self._bound: Bound | None = None
+        #: For the review (None) and for each positive label: a running proof, and what it was set up for.
+        self._proofs: dict[str | None, tuple[Hashable, Proof]] = {}
+        self._known: tuple[Settings, np.ndarray] | None = None
         self._fitted: tuple[Settings, Reference] | None = None
 
     def assess(self) -> Assessment:
-        with self._journal.transaction():
-            settings, target = self._journal.settings, self._journal.state.target
-            reading = self._journal.state.reading(dict(settings.labels))
-        # Records without a score wait at the end of the queue, yet are as likely to be positive as any. So a
-        # dry spell among the scored ones says nothing about them. With no scores at all, the order is random.
-        ranked = settings.scored or settings.total
-        unranked = settings.total - ranked - int((reading.records >= ranked).sum())
-        bound, contradicted = self._recall_bound(reading, settings, ranked, unranked)
-        forecast = _forecast(reading, settings.total, unranked)
+        with self._journal.transaction() as transaction:
+            settings, state = self._journal.settings, self._journal.state
+            target, first_target, audit = state.target, state.first_target, state.audit
+            reading = state.reading(dict(settings.labels))
+            if self._known is None or self._known[0] is not settings:
+                self._known = settings, known_records(transaction, settings.known)
+            places = self._known[1]
+        known = KnownCases(places, first_target or target, settings.confidence) if len(places) else None
+        proven, wealth = self._prove(None, reading, settings, known)
         reference = self._reference(settings)
-        state, remarks = _judge(bound, forecast, reference, reading, target, settings.confidence)
+        drift = reference.yield_drift(reading.by_rank(reading.positive)) if reference else 0
+        forecast = _forecast(reading, settings, proven)
+        return Assessment(settings, target, audit, reading, proven, wealth, forecast, known, reference, drift)
 
-        found, deferred = int(reading.positive.sum()), int(reading.deferred.sum())
-        caveats = {
-            f"{deferred:,} deferred: counted as missed positives until labelled.": deferred,
-            f"{unranked:,} without a score come last, and the bound counts them as missed until they are read. "
-            "A new review with a min_score in its scope would leave them out.": unranked,
-            "More positives turned up late than the bound allowed, so it now counts every unread record as "
-            "positive. Check that a higher score means more likely positive.": contradicted,
-            "These notes have no scores, so they come in random order.": not settings.scored,
-        }
-        remarks += [caveat for caveat, applies in caveats.items() if applies]
-        low, high = forecast.interval
-        status = Status(
-            state=state,
-            stop=state == "confirmed",
-            reviewed=len(reading.records) - deferred,
-            found=found,
-            deferred=deferred,
-            total=settings.total,
-            target=target,
-            confidence=settings.confidence,
-            # A forecast below what is proven would only confuse.
-            recall_estimate=max(forecast.recall, bound),
-            recall_interval=(max(low, bound), max(high, bound)),
-            recall_bound=bound,
-            message=message_for(state, target, found, settings),
-            remarks=tuple(remarks),
-        )
-        return Assessment(status, reading, forecast, reference)
+    def by_label(self) -> pd.DataFrame:
+        """Each positive label as if it were the only one. Known cases do not say which label they have."""
+        with self._journal.transaction():
+            settings = self._journal.settings
+            reading = self._journal.state.reading(dict(settings.labels))
+            given = np.array(self._journal.state.labels(), dtype=object)
+        rows = {}
+        for name in (name for name, positive in settings.labels if positive):
+            alone = replace(reading, positive=given == name)
+            proven, _ = self._prove(name, alone, settings, None)
+            forecast = _forecast(alone, settings, proven)
+            estimates = (max(recall, proven.recall) for recall in (forecast.recall, *forecast.interval))
+            rows[name] = forecast.found, *estimates, proven.recall
+        columns = ["found", "recall_estimate", "recall_low", "recall_high", "recall_bound"]
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("label")
 
-    def _recall_bound(self, reading: Reading, settings: Settings, ranked: int, unranked: int) -> tuple[float, bool]:
-        """Bets cover the first `ranked` records. Any other is taken as positive until it is labelled negative."""
-        covered, suspect = reading.records < ranked, reading.positive | reading.deferred
+    def _prove(
+        self, label: str | None, reading: Reading, settings: Settings, known: KnownCases | None
+    ) -> tuple[Proven, Wealth]:
+        set_up = known and (known.places.tobytes(), known.target)
         with self._lock:
-            self._bound = self._bound or Bound(ranked, settings.confidence)
-            self._bound.update(suspect[covered], reading.in_turn[covered], int(reading.deferred[covered].sum()))
-            ceiling = self._bound.ceiling + int(suspect[~covered].sum()) + unranked
-            return int(reading.positive.sum()) / ceiling if ceiling else 1.0, self._bound.contradicted
+            if label not in self._proofs or self._proofs[label][0] != set_up:
+                proof = Proof(
+                    settings.total, settings.ranked, settings.confidence, known, at_random=not settings.scored
+                )
+                self._proofs[label] = set_up, proof
+            proof = self._proofs[label][1]
+            return proof.update(reading), copy(proof.bound.wealth)
 
     def _reference(self, settings: Settings) -> Reference | None:
         if settings.reference is None:
@@ -96,29 +117,25 @@ class Assessor:
         return self._fitted[1]
 
 
-def _forecast(reading: Reading, total: int, unranked: int) -> Forecast:
-    passed = reading.records < reading.head
-    labels = np.zeros(reading.head, dtype=np.bool_)
-    labels[reading.records[passed]] = reading.positive[passed]
-    given = partial(Forecast, labels, total, further=reading.positive[~passed])
+def _unranked(reading: Reading, settings: Settings) -> int:
+    return settings.total - settings.ranked - int((reading.records >= settings.ranked).sum())
+
+
+def _forecast(reading: Reading, settings: Settings, proven: Proven) -> Forecast:
+    below = reading.records >= reading.head
+    drawn = reading.positive[below & reading.drawn]
+    samples = Samples(drawn=len(drawn), drawn_positive=int(drawn.sum()))
+    if (tally := proven.known) and not tally.unfit:
+        samples = replace(samples, known_above=tally.found, known_below=tally.cases - tally.found)
+    given = partial(
+        Forecast,
+        reading.by_rank(reading.positive),
+        settings.total,
+        further=reading.positive[below],
+        samples=samples,
+        at_random=not settings.scored,
+    )
     missed = int(reading.deferred.sum())
-    if unranked:
-        missed += round(unranked * given().positives / (total - unranked))
+    if unranked := _unranked(reading, settings):
+        missed += round(unranked * given().positives / (settings.total - unranked))
     return given(missed=missed)
-
-
-def _judge(
-    bound: float, forecast: Forecast, reference: Reference | None, reading: Reading, target: float, confidence: float
-) -> tuple[Verdict, list[str]]:
-    """The state, with what there is to say about the reference's part in it."""
-    if bound >= target:
-        return "confirmed", []
-    chance = forecast.probability(target)
-    if chance >= confidence:
-        return "likely", []
-    if reference is None or reference.stopping_ranks(threshold_of(target)) > min(reading.head, len(reference.scores)):
-        return "continue", []
-    if chance < IMPLAUSIBLE:
-        return "continue", ["The reference review's model would stop here, but your labels speak against it."]
-    read, positive = len(reference.cohort), reference.cohort.labels.sum()
-    return "likely", [f"This rests on the reference review, where {positive:,} of {read:,} read were positive."]

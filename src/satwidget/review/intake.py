@@ -11,9 +11,11 @@ import pandas as pd
 
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, NoteReader, Source, source_paths
+from satwidget.review.known import known_records
 from satwidget.review.queue import count_records, queue_of
 from satwidget.review.scope import in_scope
 from satwidget.review.settings import Settings, unit_for
+from satwidget.review.state import State, audit_event
 from satwidget.store import Event, Store
 
 
@@ -41,8 +43,11 @@ def create_review(path: Path, source: Source, form: NoteFormat, given: Mapping[s
         check_reference_applies(settings)
         top = queue["top"].reindex(notes.index, fill_value=False)
         transaction.add_notes(notes.assign(checksum=checksums, record=queue["record"], top=top))
+        known_records(transaction, settings.known)
         transaction.put_settings(asdict(settings))
         transaction.append(Event("created", reviewer, target=settings.target, detail=loggable(asdict(settings))))
+        if settings.audit:
+            transaction.append(audit_event(State(), reviewer, settings.audit))
 
 
 def check_reference_applies(settings: Settings) -> None:
@@ -51,10 +56,12 @@ def check_reference_applies(settings: Settings) -> None:
 
 
 def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings as the log records them: the reference by its size, and no paths."""
+    """Settings as the log records them: the reference and the known cases by their sizes, and no paths."""
     logged = {name: value for name, value in settings.items() if name != "sources"}
     if reference := settings.get("reference"):
         logged["reference"] = {"read": len(reference["labels"]), "positive": sum(reference["labels"])}
+    if "known" in settings:
+        logged["known"] = len(settings["known"])
     return logged
 
 

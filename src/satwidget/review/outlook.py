@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from satwidget.checks import threshold_of
 from satwidget.review.assessment import Assessment
-from satwidget.review.status import Status
+from satwidget.review.planning import confirmation
+from satwidget.review.status import Status, status_of
+from satwidget.stopping.projection import first_reaching
 
 POINTS = 120
 
@@ -20,14 +22,19 @@ class Outlook:
     gain: pd.DataFrame
     #: Along the ranking, the share of positives below: rank, low, predicted, high, observed.
     saturation: pd.DataFrame
-    #: For each threshold, the rank at which it is expected to be crossed and the records left until then.
+    #: For each threshold, the rank at which its target is expected to be reached, and the records and hours left
+    #: until then. The same for its confirmation, as confirmed_rank, confirmed_left and confirmed_hours.
     stops: pd.DataFrame
     #: Where the prediction comes from: "reference", "forecast", or "none" before the first positive.
     source: str
+    #: The reviewer's pace, breaks left out. None before the sixth label.
+    seconds_per_record: float | None
+    #: A cheaper route, if confirming the target will take most of the cohort.
+    advice: tuple[str, ...]
 
 
-def outlook_of(assessment: Assessment) -> Outlook:
-    status, reading, reference = assessment.status, assessment.reading, assessment.reference
+def outlook_of(assessment: Assessment, pace: float | None) -> Outlook:
+    status, reading, reference = status_of(assessment), assessment.reading, assessment.trusted_reference
     positive_ranks = np.sort(reading.records[reading.positive]) + 1
     spread = np.geomspace(1, status.total, POINTS).round().astype(np.int64)
     ranks = np.unique(np.concatenate([spread, _thin(positive_ranks), [max(reading.head, 1)]]))
@@ -39,7 +46,7 @@ def outlook_of(assessment: Assessment) -> Outlook:
         stops = np.where(stops > len(reference.scores), status.total, stops)
     elif status.found:
         source, curves = "forecast", assessment.forecast.share_left(ranks)
-        stops = _crossings(ranks, curves[1], thresholds)
+        stops = first_reaching(ranks, -curves[1], -thresholds).astype(np.intp)
     else:
         source, curves = "none", np.full((3, len(ranks)), np.nan)
         thresholds, stops = thresholds[:0], ranks[:0]
@@ -48,9 +55,17 @@ def outlook_of(assessment: Assessment) -> Outlook:
     shown = (ranks <= reading.head) & (status.found > 0)
     observed = np.where(shown, 1 - found / max(assessment.forecast.positives, 1), np.nan)
     saturation = {"rank": ranks, "low": curves[0], "predicted": curves[1], "high": curves[2], "observed": observed}
-    left = stops - np.searchsorted(np.sort(reading.records[~reading.deferred]), stops)
-    stop_table = pd.DataFrame({"threshold": thresholds, "rank": stops, "left": left})
-    return Outlook(status, _gain(assessment), pd.DataFrame(saturation), stop_table, source)
+
+    confirmed, advice = confirmation(assessment, np.round(1 - thresholds, 10))
+    # A target cannot be confirmed before it is reached, and the two come from different models.
+    confirmed = np.where(confirmed > reading.head, np.maximum(confirmed, stops), confirmed)
+    stop_table = pd.DataFrame({"threshold": thresholds})
+    labelled = np.sort(reading.records[~reading.deferred])
+    for prefix, at in [("", stops), ("confirmed_", confirmed)]:
+        left = at - np.searchsorted(labelled, at)
+        hours = left * (np.nan if pace is None else pace / 3600)
+        stop_table[[f"{prefix}rank", f"{prefix}left", f"{prefix}hours"]] = pd.DataFrame({0: at, 1: left, 2: hours})
+    return Outlook(status, _gain(assessment), pd.DataFrame(saturation), stop_table, source, pace, advice)
 
 
 def _gain(assessment: Assessment) -> pd.DataFrame:
@@ -58,7 +73,7 @@ def _gain(assessment: Assessment) -> pd.DataFrame:
     positive, records = assessment.reading.positive[labelled], assessment.reading.records[labelled]
     at = np.union1d(_thin(np.arange(len(positive))), _thin(np.flatnonzero(positive)))
     found = np.cumsum(positive)[at]
-    prevalence = assessment.forecast.positives / assessment.status.total if positive.any() else 0.0
+    prevalence = assessment.forecast.positives / assessment.settings.total if positive.any() else 0.0
     return pd.DataFrame(
         {
             "read": at + 1,
@@ -70,14 +85,6 @@ def _gain(assessment: Assessment) -> pd.DataFrame:
             "random_precision": prevalence,
         }
     )
-
-
-def _crossings(
-    ranks: NDArray[np.int64], share: NDArray[np.float64], thresholds: NDArray[np.float64]
-) -> NDArray[np.intp]:
-    """The first rank at which the falling `share` comes down to each threshold, between the given points."""
-    levels, first = np.unique(np.minimum.accumulate(share), return_index=True)
-    return np.ceil(np.interp(thresholds, levels, ranks[first])).astype(np.intp)
 
 
 def _thin(values: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -7,31 +7,35 @@ from dataclasses import replace
 from inspect import signature
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import pandas as pd
 
-from satwidget.checks import as_target
+from satwidget.checks import as_audit, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.files import PathName, as_path
 from satwidget.notes import NoteFormat, Source, is_table_path
 from satwidget.review import frames, intake
 from satwidget.review.assessment import Assessor
+from satwidget.review.backtest import backtest_of
 from satwidget.review.journal import Journal
+from satwidget.review.known import known_records
 from satwidget.review.note import Note, load_note
 from satwidget.review.outlook import Outlook, outlook_of
+from satwidget.review.planning import plan_of
 from satwidget.review.scope import Scope
 from satwidget.review.settings import Settings, changes_to, check_arguments, check_reviewer
-from satwidget.review.status import Status
+from satwidget.review.state import audit_event
+from satwidget.review.status import Status, status_of
+from satwidget.review.views import Views
+from satwidget.stopping import Plan
+from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.store import Event, EventKind, StoredNote, Transaction
-
-if TYPE_CHECKING:
-    from satwidget import widgets
 
 LONGEST_COMMENT = 10_000
 
 
-class Review:
+class Review(Views):
     """A chart review, kept in the file at `path`. As the last line of a cell, it shows the workbench.
 
     With `notes` (see `read_notes`, which also explains `columns`) it is created, unless it is there already.
@@ -44,6 +48,8 @@ class Review:
     scope: a `Scope` that limits note types, dates or scores.
     reference: an earlier review with the same ranker, its file, or a labelled table.
     saturation_model: the kind of `SaturationModel` that is fitted to the reference. "polynomial".
+    known: the ids of notes, or of groups, that are known to be positive from elsewhere.
+    audit: the share of records to draw at random, and mix in unmarked. 0.
     unit: what the status calls the records. Guessed from the name of the group column.
     """
 
@@ -61,6 +67,8 @@ class Review:
         scope: Scope | Mapping[str, Any] | None = None,
         reference: Any = None,
         saturation_model: str | None = None,
+        known: Iterable[Any] | None = None,
+        audit: float | None = None,
         unit: str | None = None,
         **columns: Any,
     ) -> None:
@@ -76,6 +84,8 @@ class Review:
             scope=scope,
             reference=reference,
             saturation_model=saturation_model,
+            known=known,
+            audit=audit,
             unit=unit,
         )
         _check_path(self.path, notes is not None)
@@ -115,7 +125,7 @@ class Review:
         """
         with self._journal.transaction(write=True) as transaction:
             state = self._journal.state
-            record = state.next_record(self._journal.settings.total)
+            record = state.next_record(self._journal.settings.ranked, self._journal.settings.total)
             if record is None:
                 return None
             stored = transaction.top_note(record)
@@ -168,6 +178,26 @@ class Review:
                 self._journal.append(Event("threshold moved", self.reviewer, target=as_target(target)))
 
     @property
+    def audit(self) -> float:
+        """The share of records that are drawn at random from the unread. A change leaves the note on offer alone."""
+        with self._journal.transaction():
+            return self._journal.state.audit
+
+    @audit.setter
+    def audit(self, share: float) -> None:
+        with self._journal.transaction(write=True) as transaction:
+            if as_audit(share) != self.audit:
+                # An older release would not understand the draws, so the file has to say which format it is in.
+                transaction.put_settings({})
+                self._journal.append(audit_event(self._journal.state, self.reviewer, as_audit(share)))
+
+    @property
+    def blind(self) -> bool:
+        """Whether the widgets hide ranks and scores, as they do once an audit has been set."""
+        with self._journal.transaction():
+            return bool(self._journal.state.audits)
+
+    @property
     def settings(self) -> Settings:
         """What the review was set up with."""
         with self._journal.transaction():
@@ -211,11 +241,38 @@ class Review:
 
     def status(self) -> Status:
         """How far the review is, and whether it may stop."""
-        return self._assessor.assess().status
+        return status_of(self._assessor.assess())
 
     def outlook(self) -> Outlook:
         """The status, with the tables that the plots and the threshold show."""
-        return outlook_of(self._assessor.assess())
+        return outlook_of(self._assessor.assess(), self._pace())
+
+    def recall_by_label(self) -> pd.DataFrame:
+        """The forecast and the bound for each positive label on its own, a row a label."""
+        return self._assessor.by_label()
+
+    def plan(
+        self,
+        prevalence: float | None = None,
+        *,
+        auc: float | None = None,
+        known: int | None = None,
+        **budget: float | None,
+    ) -> Plan:
+        """What each target will cost by each proof. See `stopping.plan`, which also explains `budget`.
+
+        Without a `prevalence`, the yield is the reference's or else that of the labels so far. The seconds per
+        note are your own pace, once that is known.
+        """
+        if budget.get("seconds_per_note") is None:
+            budget["seconds_per_note"] = self._pace() or None
+        return plan_of(self._assessor.assess(), prevalence, auc, known, budget)
+
+    def backtest(self, *, target: float | None = None, in_a_row: int | Iterable[int] = IN_A_ROW) -> pd.DataFrame:
+        """Where each rule would have stopped on the part of the ranking that is read. See `stopping.backtest`."""
+        with self._journal.transaction() as transaction:
+            scores = transaction.record_scores()
+        return backtest_of(self._assessor.assess(), scores, target, in_a_row)
 
     def to_frame(self, *, text: bool = False) -> pd.DataFrame:
         """A row for each note, in the order of import, with the label that stands."""
@@ -233,35 +290,9 @@ class Review:
 
         export(self, path, text=text)
 
-    # Widgets
-
-    def workbench(self) -> "widgets.ReviewWidget":
-        """All the widgets, linked."""
-        return self._widget("workbench")
-
-    def pane(self) -> "widgets.ReviewWidget":
-        return self._widget("pane")
-
-    def threshold(self) -> "widgets.ReviewWidget":
-        return self._widget("threshold")
-
-    def gain(self) -> "widgets.ReviewWidget":
-        return self._widget("gain")
-
-    def saturation(self) -> "widgets.ReviewWidget":
-        return self._widget("saturation")
-
-    def status_bar(self) -> "widgets.ReviewWidget":
-        return self._widget("status")
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        data, _metadata = self.workbench()._repr_mimebundle_() or ({}, {})
-        return {**data, "text/plain": repr(self)}
-
-    def _widget(self, part: "widgets.Part") -> "widgets.ReviewWidget":
-        from satwidget.widgets import ReviewWidget
-
-        return ReviewWidget(self, part)
+    def _pace(self) -> float | None:
+        with self._journal.transaction():
+            return self._journal.state.pace(self.reviewer)
 
     def _load(self, stored: StoredNote) -> Note:
         with self._journal.transaction() as transaction:
@@ -279,9 +310,11 @@ class Review:
                 raise SatwidgetError(
                     "This note's group was labelled on another of its notes. To correct that, label the top note."
                 )
-            in_turn = stored.top and stored.record == state.head
+            drawn = state.drawn_record(self._journal.settings.ranked)
+            in_turn = stored.top and stored.record == (state.head if drawn is None else drawn)
+            detail = {"drawn": True} if in_turn and drawn is not None else None
             kind: EventKind = "deferred" if label is None else "labelled"
-            self._journal.append(Event(kind, self.reviewer, stored.position, label, comment, in_turn))
+            self._journal.append(Event(kind, self.reviewer, stored.position, label, comment, in_turn, detail=detail))
 
     def _check_notes(self, notes: Source | None, form: NoteFormat) -> None:
         if notes is not None:
@@ -296,15 +329,19 @@ class Review:
 
     def _configure(self, given: Mapping[str, Any]) -> None:
         # A review that is only opened takes no write lock, so a read-only copy can be looked at.
-        if not changes_to(self.settings, given, set()):
+        if not changes_to(self.settings, given, set(), begun=False):
             return
         with self._journal.transaction(write=True) as transaction:
-            changes = changes_to(self.settings, given, self._journal.state.used_labels)
+            state = self._journal.state
+            changes = changes_to(self.settings, given, state.used_labels, begun=state.first_target is not None)
+            known_records(transaction, changes.get("known", []))
             intake.check_reference_applies(replace(self.settings, **changes))
             transaction.put_settings(changes)
             self._journal.append(Event("configured", self.reviewer, detail=intake.loggable(changes)))
             if "target" in changes:
                 self.target = changes["target"]
+            if "audit" in changes:
+                self.audit = changes["audit"]
 
 
 def _check_path(path: Path, has_notes: bool) -> None:

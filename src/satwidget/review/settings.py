@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from satwidget.checks import as_confidence, as_target
+from satwidget.checks import as_audit, as_confidence, as_target
 from satwidget.errors import SatwidgetError
+from satwidget.review.known import check_known
 from satwidget.review.reference import check_model, read_reference
 from satwidget.review.scope import limits_of
 
@@ -35,8 +36,12 @@ class Settings:
     keywords: list[str] = field(default_factory=list)
     scope: dict[str, Any] = field(default_factory=dict)
     #: The scores and labels of the reference review, so that it need not be at hand again.
-    reference: dict[str, list[Any]] | None = field(default=None, repr=False)
+    reference: dict[str, Any] | None = field(default=None, repr=False)
     saturation_model: str = "polynomial"
+    #: The ids of the known cases.
+    known: list[str] = field(default_factory=list, repr=False)
+    #: The last share passed as an argument. The one in force is in the log.
+    audit: float = 0.0
     unit: str = "notes"
     columns: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
@@ -46,8 +51,19 @@ class Settings:
     records_left_out: int = 0
     notes_left_out: int = 0
 
+    @property
+    def ranked(self) -> int:
+        """The records whose order says something. Those without a score wait at the end, yet are as likely to be
+        positive as any. With no scores at all, the order is random."""
+        return self.scored or self.total
+
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
+        """Format 1 had no known cases and no audit, and kept only the scores that its reference had read."""
+        stored = {"known": [], "audit": 0.0, **stored}
+        if reference := stored["reference"]:
+            read = reference["scores"]
+            stored["reference"] = {"all_scores": read, "top": len(read), "whole": False, **reference}
         return cls(**{field.name: stored[field.name] for field in fields(cls)})
 
 
@@ -62,18 +78,25 @@ def check_arguments(**arguments: Any) -> dict[str, Any]:
         "scope": limits_of,
         "reference": read_reference,
         "saturation_model": check_model,
+        "known": check_known,
+        "audit": as_audit,
         "unit": _unit,
     }
     return {name: checks[name](value) for name, value in arguments.items() if value is not None}
 
 
-def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[str]) -> dict[str, Any]:
+def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[str], begun: bool) -> dict[str, Any]:
     """The given settings that differ from the stored ones. Refuses those that would falsify the review."""
     changes = {name: value for name, value in given.items() if getattr(settings, name) != value}
     for name in changes.keys() & _FIXED.keys():
         raise SatwidgetError(
             f"This review was created with another {name}, which cannot change: {_FIXED[name]}. "
             f"Leave {name}= out, or start a new review under another name."
+        )
+    if begun and "known" in changes:
+        raise SatwidgetError(
+            "Known cases cannot change once labelling has begun: a proof chosen after a look at the labels no "
+            "longer holds. Leave known= out, or start a new review under another name."
         )
     for name, positive in settings.labels:
         if name in used_labels and [name, positive] not in changes.get("labels", settings.labels):

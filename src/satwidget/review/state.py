@@ -2,24 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from itertools import pairwise
+from secrets import token_hex
 
 import numpy as np
-from numpy.typing import NDArray
 
-from satwidget.store import LoggedEvent
+from satwidget.stopping import audit
+from satwidget.stopping.proof import Reading
+from satwidget.store import Event, LoggedEvent
 
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """The records that are labelled or deferred, in the order in which they were first decided."""
-
-    records: NDArray[np.int64]
-    positive: NDArray[np.bool_]
-    deferred: NDArray[np.bool_]
-    in_turn: NDArray[np.bool_]
-    #: The first record that is neither labelled nor deferred.
-    head: int
+#: A longer gap between two labels is a break, unless the reviewer usually takes over a tenth as long.
+BREAK_SECONDS = 300
+PACE_LABELS = (5, 200)
 
 
 class State:
@@ -27,7 +21,15 @@ class State:
         #: The number of the last event applied.
         self.revision = 0
         self.target = 0.0
+        #: The target in force at the first label, which is the one that known cases prove.
+        self.first_target: float | None = None
+        #: The first record of the ranking that is neither labelled nor deferred.
         self.head = 0
+        #: How many records have been decided as the queue offered them.
+        self.turn = 0
+        #: The audit's seed, and each share that it was set to with the turn from which that holds.
+        self.seed = ""
+        self.audits: list[tuple[int, float]] = []
         #: For each record, its labels and deferrals that stand. The first fixes its place, the last its label.
         self.decisions: dict[int, list[LoggedEvent]] = {}
         #: Every label ever given, undone or not.
@@ -41,6 +43,9 @@ class State:
         match event.kind:
             case "created" | "threshold moved":
                 self.target = event.target
+            case "audit set" if event.detail:
+                self.seed = event.detail["seed"]
+                self.audits.append((event.detail["turn"], event.detail["share"]))
             case "offered":
                 self.offered[event.reviewer] = event.note
             case "labelled" | "deferred":
@@ -48,31 +53,60 @@ class State:
             case "undone":
                 self._undo(event)
 
+    @property
+    def audit(self) -> float:
+        """The share that the audit was last set to."""
+        return self.audits[-1][1] if self.audits else 0.0
+
     def decision(self, record: int | None) -> LoggedEvent | None:
         return self.decisions[record][-1] if record in self.decisions and record is not None else None
 
     def last_undoable(self, reviewer: str) -> LoggedEvent | None:
         return self._undoable[reviewer][-1] if self._undoable[reviewer] else None
 
-    def next_record(self, total: int) -> int | None:
-        """The head of the queue and, once that is empty, the record that has been deferred longest."""
+    def drawn_record(self, ranked: int) -> int | None:
+        """The record that the audit draws from the first `ranked`, if this turn is the audit's."""
+        share = next((share for turn, share in reversed(self.audits) if turn <= self.turn), 0.0)
+        if self.head < ranked and audit.is_drawn(self.seed, self.turn, share):
+            return audit.draw(self.seed, self.turn, ranked, self.decisions)
+        return None
+
+    def next_record(self, ranked: int, total: int) -> int | None:
+        """The audit's draw or the head and, once the queue is empty, the record that has been deferred longest."""
         if self.head < total:
-            return self.head
+            drawn = self.drawn_record(ranked)
+            return self.head if drawn is None else drawn
         waiting = [events[-1] for events in self.decisions.values() if events[-1].kind == "deferred"]
         return min(waiting).record if waiting else None
 
+    def labels(self) -> list[str | None]:
+        """The label of each record in the order of `reading`, or None where it is deferred."""
+        return [events[-1].label for events in self.decisions.values()]
+
     def reading(self, labels: Mapping[str, bool]) -> Reading:
         count = len(self.decisions)
-        names = [events[-1].label for events in self.decisions.values()]
+        names = self.labels()
         return Reading(
             records=np.fromiter(self.decisions, np.int64, count),
             positive=np.fromiter((name is not None and labels[name] for name in names), np.bool_, count),
             deferred=np.fromiter((name is None for name in names), np.bool_, count),
             in_turn=np.fromiter((events[0].in_turn for events in self.decisions.values()), np.bool_, count),
+            drawn=np.fromiter((bool(events[0].detail) for events in self.decisions.values()), np.bool_, count),
             head=self.head,
         )
 
+    def pace(self, reviewer: str) -> float | None:
+        """The mean seconds between the reviewer's latest labels, with breaks left out. None until there are a few."""
+        fewest, most = PACE_LABELS
+        latest = self._undoable.get(reviewer, [])[-most - 1 :]
+        gaps = np.array([(after.time - before.time).total_seconds() for before, after in pairwise(latest)]).clip(0)
+        if len(gaps) < fewest:
+            return None
+        return float(gaps[gaps <= max(BREAK_SECONDS, 10 * np.median(gaps))].mean())
+
     def _decide(self, event: LoggedEvent) -> None:
+        self.first_target = self.first_target or self.target
+        self.turn += bool(event.in_turn)
         self.decisions.setdefault(event.record, []).append(event)
         self._undoable[event.reviewer].append(event)
         self.offered.pop(event.reviewer, None)
@@ -85,6 +119,13 @@ class State:
         undone = self._undoable[event.reviewer].pop()
         standing = self.decisions[undone.record]
         standing.remove(undone)
+        self.turn -= bool(undone.in_turn)
         if not standing:
             del self.decisions[undone.record]
             self.head = min(self.head, undone.record)
+
+
+def audit_event(state: State, reviewer: str, share: float) -> Event:
+    """A note that is on offer keeps its turn, and the first seed is kept, so that no draw can be dodged."""
+    detail = {"share": share, "turn": state.turn + bool(state.offered), "seed": state.seed or token_hex(16)}
+    return Event("audit set", reviewer, detail=detail)

@@ -1,13 +1,19 @@
 """Where a review stands, in numbers and in words."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from satwidget.review.assessment import Assessment
+from satwidget.review.findings import Finding, findings_of
 from satwidget.review.scope import describe
 from satwidget.review.settings import Settings
+from satwidget.stopping.proof import Route
+from satwidget.wording import percent, percent_down
 
 Verdict = Literal["continue", "likely", "confirmed"]
+
+# The reference's rule is set aside where the review's own labels give the target less chance than this.
+IMPLAUSIBLE = 0.01
 
 
 @dataclass(frozen=True)
@@ -24,13 +30,21 @@ class Status:
     target: float
     confidence: float
     recall_estimate: float
-    #: The central 90% interval of the forecast.
+    #: The 90% interval of the forecast.
     recall_interval: tuple[float, float]
     recall_bound: float
+    #: What the bound rests on: "ranking", "known cases", "audit", or a "count" of every unread record as positive.
+    proof: Route
+    #: The recall that the audit's draws prove alone, if there are any.
+    audit_bound: float | None
+    #: Whether the scores or the yield have departed from the reference.
+    drifted: bool
     #: The state in plain words, with its denominator.
     message: str
-    #: What qualifies the message: deferred records, and where a "likely" comes from.
+    #: What qualifies the message: where it comes from, warnings, and records that count as missed.
     remarks: tuple[str, ...]
+    #: What the ranking, the known cases, the audit and the reference each say.
+    findings: tuple[Finding, ...] = field(repr=False)
 
     def __str__(self) -> str:
         return "\n".join([self.message, self.figures, *self.remarks])
@@ -41,36 +55,86 @@ class Status:
         line = f"{self.reviewed:,} read, {self.found:,} positive."
         if not self.found:
             return line
-        low, high = self.recall_interval
-        return (
-            f"{line} Recall: about {_down(self.recall_estimate)} "
-            f"({_down(low)} to {_down(high)}) by the forecast, at least {_down(self.recall_bound)} by the bound."
+        estimate, low, high, bound = map(percent_down, (self.recall_estimate, *self.recall_interval, self.recall_bound))
+        return f"{line} Recall: about {estimate} ({low} to {high}) by the forecast, at least {bound} by the bound."
+
+
+def status_of(assessment: Assessment) -> Status:
+    settings, reading, proven = assessment.settings, assessment.reading, assessment.proven
+    state, remarks = _judge(assessment)
+    findings = findings_of(assessment)
+    found, deferred = int(reading.positive.sum()), int(reading.deferred.sum())
+    remarks += [finding.text for finding in findings if finding.tone == "warning"]
+    if deferred:
+        remarks.append(f"{deferred:,} deferred: counted as missed positives until labelled.")
+    if assessment.unranked and proven.route != "known cases":
+        remarks.append(
+            f"{assessment.unranked:,} without a score come last, and the bound counts them as missed until they are "
+            "read. A new review with a min_score in its scope would leave them out."
         )
+    if not settings.scored:
+        remarks.append("These notes have no scores, so they come in random order.")
+    low, high = assessment.forecast.interval
+    return Status(
+        state=state,
+        stop=state == "confirmed",
+        reviewed=len(reading.records) - deferred,
+        found=found,
+        deferred=deferred,
+        total=settings.total,
+        target=assessment.target,
+        confidence=settings.confidence,
+        # A forecast below what is proven would only confuse.
+        recall_estimate=max(assessment.forecast.recall, proven.recall),
+        recall_interval=(max(low, proven.recall), max(high, proven.recall)),
+        recall_bound=proven.recall,
+        proof=proven.route,
+        audit_bound=proven.by_audit,
+        drifted=assessment.drifted,
+        message=_message(state, assessment.target, found, settings),
+        remarks=tuple(remarks),
+        findings=findings,
+    )
 
 
-def message_for(state: Verdict, target: float, found: int, settings: Settings) -> str:
+def _judge(assessment: Assessment) -> tuple[Verdict, list[str]]:
+    """The state, with what there is to say about where it comes from."""
+    proven, target, confidence = assessment.proven, assessment.target, assessment.settings.confidence
+    if proven.recall >= target:
+        grounds = {
+            "known cases": ["This rests on the known cases being typical of all positives."],
+            "audit": ["This rests on the random audit alone."],
+        }
+        return "confirmed", grounds.get(proven.route, [])
+    if proven.doubt in ("rising", "audit"):
+        return "continue", []
+    chance = assessment.forecast.probability(target)
+    if chance >= confidence:
+        return "likely", []
+    reference = assessment.trusted_reference
+    rank = reference.likely_rank(target, confidence) if reference else None
+    if reference is None or rank is None or rank > assessment.reading.head:
+        return "continue", []
+    if chance < IMPLAUSIBLE:
+        return "continue", ["The reference review would stop here, but your labels speak against it."]
+    read, positive = len(reference.cohort), reference.cohort.labels.sum()
+    return "likely", [f"This rests on the reference review, where {positive:,} of {read:,} read were positive."]
+
+
+def _message(state: Verdict, target: float, found: int, settings: Settings) -> str:
     positives = f"the positive {settings.unit} among these {settings.total:,}"
-    confidence = f"({_percent(settings.confidence)} confidence)"
+    confidence = f"({percent(settings.confidence)} confidence)"
     if state == "confirmed" and not found:
         message = f"Confirmed: none of these {settings.total:,} {settings.unit} is positive {confidence}."
     elif state == "confirmed":
-        message = f"Confirmed: at least {_percent(target)} of {positives} are found {confidence}."
+        message = f"Confirmed: at least {percent(target)} of {positives} are found {confidence}."
     elif state == "likely":
-        message = f"Likely reached: {_percent(target)} of {positives} are probably found. Read on to be sure."
+        message = f"Likely reached: {percent(target)} of {positives} are probably found. Read on to be sure."
     else:
-        message = f"Keep reading: the target is to find {_percent(target)} of {positives}."
+        message = f"Keep reading: the target is to find {percent(target)} of {positives}."
     if not settings.scope:
         return message
     left_out = f"{settings.records_left_out:,} {settings.unit}"
     if "group" in settings.columns:
         left_out += f" ({settings.notes_left_out:,} notes)"
     return f"{message} The scope ({describe(settings.scope)}) leaves out {left_out}."
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.8g}%"
-
-
-def _down(share: float) -> str:
-    """Rounded down, so that 79.6% never reads as a target of 80% met."""
-    return f"{math.floor(100 * share + 1e-9)}%"

@@ -4,7 +4,7 @@ from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.comparison import compare_models
 from satwidget.saturation.model import KINDS, SaturationModel
 from satwidget.saturation.ratios import positive_ratios
-from satwidget.saturation.rule import apply_rule, stopping_ranks
+from satwidget.saturation.rule import apply_rule, stopping_ranks, tolerance_stop
 from satwidget.saturation.statistics import (
     PermutationTest,
     band,
@@ -28,4 +28,5 @@ __all__ = [
     "precision_at",
     "precision_test",
     "stopping_ranks",
+    "tolerance_stop",
 ]

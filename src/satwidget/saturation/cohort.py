@@ -1,5 +1,6 @@
 """The records of one ranking that a person has read, from any of the layouts that hold them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from satwidget.checks import as_scored_labels, as_scores
 from satwidget.columns import find_column, plain
 from satwidget.errors import SatwidgetError
+from satwidget.saturation.ratios import positive_ratios
 
 _TRUTH = {"1": True, "1.0": True, "true": True, "yes": True, "positive": True, "positives": True}
 _TRUTH |= {"0": False, "0.0": False, "false": False, "no": False, "negative": False, "negatives": False}
@@ -28,12 +30,40 @@ class Cohort:
     labels: NDArray[np.bool_]
     #: The names of the labels, such as ESE and RSE.
     categories: NDArray[np.str_]
+    #: The table's own columns for these records.
+    details: pd.DataFrame
+    #: The scores of all the records that the table lists, read or not, from high to low.
+    all_scores: NDArray[np.float64]
+    #: Whether those are surely all of the ranking. A table without unread rows may have had them cut off.
+    whole: bool
 
     def __len__(self) -> int:
         return len(self.scores)
 
     def __repr__(self) -> str:
         return f"Cohort(read={len(self):,}, positive={self.labels.sum():,})"
+
+    def top(self) -> "Cohort":
+        """The part that was read almost without a gap. All of it, if most reading was spread as in a sample."""
+        ranks = np.searchsorted(-self.all_scores, -self.scores) + 1
+        dense = np.flatnonzero(np.arange(1, len(self) + 1) >= 0.9 * ranks)
+        return self.first(dense[-1] + 1) if len(dense) and dense[-1] + 1 >= len(self) / 2 else self
+
+    def first(self, count: int) -> "Cohort":
+        parts = self.scores[:count], self.labels[:count], self.categories[:count], self.details.iloc[:count]
+        return Cohort(*parts, self.all_scores, self.whole)
+
+    def features(self, names: Sequence[str]) -> pd.DataFrame | None:
+        """Further features for a `SaturationModel`: "ratio_above", or columns of the table in any letter case."""
+        columns = {}
+        for name in [names] if isinstance(names, str) else names:
+            if plain(name) == "ratioabove":
+                columns[name] = positive_ratios(self.scores, self.labels)["ratio_above"]
+            elif (at := find_column(list(map(str, self.details.columns)), "feature", name, "the table")) is not None:
+                columns[name] = self.details.iloc[:, at]
+            else:
+                raise SatwidgetError(f'The table has no column {name!r}. A feature is a column, or "ratio_above".')
+        return pd.DataFrame(columns) if columns else None
 
     @classmethod
     def of(cls, source: Any) -> "Cohort":
@@ -46,10 +76,10 @@ class Cohort:
         frame = source.to_frame() if hasattr(source, "to_frame") else source
         if not isinstance(frame, pd.DataFrame):
             raise SatwidgetError(f"This {type(source).__name__} is not a labelled table. {_LAYOUTS}")
-        return cls._from_frame(frame)
+        return cls._from_frame(frame, is_review=frame is not source)
 
     @classmethod
-    def _from_frame(cls, frame: pd.DataFrame) -> "Cohort":
+    def _from_frame(cls, frame: pd.DataFrame, is_review: bool) -> "Cohort":
         header = [str(name) for name in frame.columns]
         at = {plain(name): position for position, name in enumerate(header)}
         score_at = find_column(header, "score", None, "the labelled table")
@@ -61,9 +91,8 @@ class Cohort:
             return frame.iloc[:, position].astype("string").fillna("").str.strip().reset_index(drop=True)
 
         truth = words(truth_at).str.casefold()
-        read = ~truth.isin(_NOT_READ)
-        if "source" in at:
-            read &= words(at["source"]) != "automatic"
+        automatic = (truth == "automatic") | ("source" in at and words(at["source"]) == "automatic")
+        read = ~truth.isin(_NOT_READ) & ~automatic
         if (unknown := read & ~truth.isin(_TRUTH)).any():
             raise SatwidgetError(
                 f"Column {header[truth_at]!r} is neither positive nor negative in data row "
@@ -83,4 +112,16 @@ class Cohort:
         canonical = np.lexsort((names, labels, scores))
         shuffled = canonical[np.random.default_rng(0).permutation(len(scores))]
         order = shuffled[np.argsort(-scores[shuffled], kind="stable")]
-        return cls(scores[order], labels[order], names[order])
+        details = frame.iloc[np.flatnonzero(read)[order]].reset_index(drop=True)
+
+        listed = pd.to_numeric(words(score_at), errors="coerce").astype(float)
+        record_at = at.get("rank", at.get("edencnum"))
+        if record_at is not None:
+            listed = listed.groupby(words(record_at)).max().drop("", errors="ignore")
+        elif automatic.any():
+            # The unread rows are notes of unknown groups, whose scores say little about those of records.
+            listed = listed[read]
+        all_scores = as_scores(listed[np.isfinite(listed)].sort_values(ascending=False))
+        all_scores = all_scores if len(all_scores) >= len(scores) else scores[order]
+        whole = is_review or len(all_scores) > len(scores)
+        return cls(scores[order], labels[order], names[order], details, all_scores, whole)

@@ -19,13 +19,20 @@ FOLDS = 5
 
 
 def compare_models(
-    train: Any, test: Any = None, *, kinds: Sequence[str] | None = None, bounded: bool = True, seed: int = 42
+    train: Any,
+    test: Any = None,
+    *,
+    kinds: Sequence[str] | None = None,
+    features: Sequence[str] = (),
+    bounded: bool = True,
+    seed: int = 42,
 ) -> pd.DataFrame:
     """Each kind's error on `ratio_below`, a row a kind. `Cohort.of` lists what `train` and `test` may be.
 
     cv_mse and cv_r2 are means over five shuffled folds of `train`. They flatter every model, because
     neighbours on a cumulative curve give each other away. test_mse and test_r2 come from a fit to all of
     `train`, tried on the later cohort `test`: choose by those. `bounded=False` scores the raw fits.
+    `features` names further ones beside the score: see `Cohort.features`.
     """
     earlier = Cohort.of(train)
     later = None if test is None else Cohort.of(test)
@@ -37,16 +44,24 @@ def compare_models(
             warnings.warn('The neural model is left out. Install the "neural" extra for it.', stacklevel=2)
 
     scores, ratios = earlier.scores, _ratio_below(earlier)
+    further = earlier.features(features)
+
+    def part(chosen: NDArray[np.intp]) -> pd.DataFrame | None:
+        return None if further is None else further.iloc[chosen]
+
     rows = {}
     for kind in kinds:
         model = SaturationModel(kind, bounded=bounded, seed=seed)
         folds = [
-            _errors(ratios[held], model.fit_ratios(scores[kept], ratios[kept]).predict(scores[held]))
+            _errors(
+                ratios[held], model.fit_ratios(scores[kept], ratios[kept], part(kept)).predict(scores[held], part(held))
+            )
             for kept, held in KFold(FOLDS, shuffle=True, random_state=seed).split(scores)
         ]
         rows[kind] = dict(zip(["cv_mse", "cv_r2"], np.mean(folds, axis=0), strict=True))
         if later is not None:
-            errors = _errors(_ratio_below(later), model.fit_ratios(scores, ratios).predict(later.scores))
+            predicted = model.fit_ratios(scores, ratios, further).predict(later.scores, later.features(features))
+            errors = _errors(_ratio_below(later), predicted)
             rows[kind] |= dict(zip(["test_mse", "test_r2"], errors, strict=True))
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("kind")
 

@@ -1,15 +1,26 @@
-"""The paper's stopping rule. It is a point forecast, so it can suggest a stop but never confirm one."""
+"""The paper's stopping rule. It rests on an earlier cohort, so it can suggest a stop but never confirm one."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+from scipy.special import ndtri
+from sklearn.linear_model import LogisticRegression
 
+from satwidget.checks import as_confidence, as_scores, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.model import SaturationModel
+from satwidget.stopping.forecasting import Forecast, Prior
+
+_QUANTILES = (np.arange(50) + 0.5) / 50
+# With the usual allowance for positives that the ranker is blind to, hardly any reference would give a stop.
+_SMOOTH = Prior(floor=0.02, blur=0.4)
 
 
 def stopping_ranks(predicted: NDArray[np.float64], thresholds: ArrayLike) -> NDArray[np.intp]:
@@ -28,7 +39,7 @@ def apply_rule(model: SaturationModel, cohort: Any, thresholds: Sequence[float] 
     if not all(0 < threshold < 1 for threshold in thresholds):
         raise SatwidgetError("Thresholds must be shares between 0 and 1. For 20%, write 0.2.")
     read = Cohort.of(cohort)
-    ranks = stopping_ranks(model.predict(read.scores), thresholds)
+    ranks = stopping_ranks(model.predict(read.scores, read.features(model.features_)), thresholds)
     stops = np.minimum(ranks, len(read))
     found = np.cumsum(read.labels)[stops - 1]
     positives = int(read.labels.sum())
@@ -41,3 +52,53 @@ def apply_rule(model: SaturationModel, cohort: Any, thresholds: Sequence[float] 
         "recall_among_read": found / positives if positives else np.nan,
     }
     return pd.DataFrame(table, index=pd.Index(thresholds, name="threshold"))
+
+
+def expected_yield(reference: Cohort, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The chance that each of `scores`, from high to low, is positive, by logistic regression on the reference.
+
+    The regressor is the normal quantile of a score's rank among `scores`, so their scale does not matter.
+    """
+
+    def depth(values: NDArray[np.float64]) -> NDArray[np.float64]:
+        above, down_to = (np.searchsorted(-scores, -values, side=side) for side in ("left", "right"))
+        return np.asarray(ndtri((above + down_to + 1) / (2 * len(scores) + 2)))[:, None]
+
+    # A negative at the very bottom lets a reference of positives alone be fitted too.
+    known = depth(np.append(reference.scores, -np.inf)), np.append(reference.labels, False)
+    return np.asarray(LogisticRegression(C=100).fit(*known).predict_proba(depth(scores))[:, 1])
+
+
+def tolerance_stop(reference: Any, scores: ArrayLike, *, target: float = 0.8, confidence: float = 0.95) -> int | None:
+    """The paper's rule with an error bar: how many of the records with these `scores` to read, from the top.
+
+    None if the reference is too small, or was stopped too early, for any of its positives to be low enough.
+    """
+    return ErrorBar(Cohort.of(reference).top(), -np.sort(-as_scores(scores))).stop(target, confidence)
+
+
+class ErrorBar:
+    """A tolerance bound from the scores of the positives in `reference`, the top of an earlier ranking.
+
+    If the positives of both cohorts score alike, the number of new ones above the j-th of the reference's n is
+    beta-binomial (j, n - j + 1). The stop is at the first that has enough above it with the stated confidence.
+    The reference's own reviewers left some positives unread, so n is averaged over the forecast of those.
+    """
+
+    def __init__(self, reference: Cohort, scores: NDArray[np.float64]) -> None:
+        self._scores, self._found = scores, reference.scores[reference.labels]
+        self._positives = max(1, round(expected_yield(reference, scores).sum()))
+        depth = max(int((scores >= reference.scores[-1]).sum()), 1) / max(len(scores), 1)
+        unread = Forecast(reference.labels, round(len(reference) / depth), prior=_SMOOTH)
+        self._totals = len(self._found) + np.array([unread.left_quantile(share) for share in _QUANTILES])
+
+    def stop(self, target: float, confidence: float) -> int | None:
+        wanted, risk = math.ceil(as_target(target) * self._positives - 1e-9), 1 - as_confidence(confidence)
+        too_few = np.arange(wanted)[:, None]
+
+        def safe(above: int) -> bool:
+            chances = stats.betabinom.pmf(too_few, self._positives, above + 1, self._totals - above)
+            return bool(chances.sum(axis=0).mean() <= risk)
+
+        place = bisect_left(range(len(self._found)), True, key=safe)
+        return int((self._scores >= self._found[place]).sum()) if place < len(self._found) else None

@@ -1,123 +1,125 @@
-"""A lower bound on recall, from a confidence sequence by betting.
+"""A lower bound on recall that holds at every look: the positives found, over the largest total left by the bets."""
 
-The construction follows Waudby-Smith and Ramdas, "Confidence sequences for sampling without replacement"
-(2020). It assumes that the next record offered is at least as likely to be positive as a random unread one.
-
-With N records, i read and r found, a candidate total of R positives puts that chance at q = (R - r) / (N - i)
-or more. We bet on a lower rate p, chosen from the past alone: R's wealth is multiplied by p / q after a
-positive and by (1 - p) / (1 - q) after a negative. R is struck out for good once its wealth reaches
-1 / (1 - confidence), which by Ville's inequality happens to the true R with probability at most
-1 - confidence. The bound is r over the largest R left.
-"""
+import math
+from copy import copy
+from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from satwidget.checks import as_confidence, as_labels, as_total
+from satwidget.stopping.wealth import Wealth
 
-# These choose p. They decide how much reading a stop costs, and have no bearing on validity.
-RECENT_YIELD_SHARE = 0.55
-LOWEST_P_OVER_Q = 0.05
-HIGHEST_P_OVER_Q = 0.8
+#: The yield counts as rising once the positives' mean place is this many standard errors past the middle.
+RISING = 1.0
+
+_lock = Lock()
 
 
 def recall_bound(labels: ArrayLike, total: int, *, confidence: float = 0.95) -> float:
     """The recall that is certain at `confidence`, however often it is asked for.
 
-    `labels` are 0 or 1, in reading order. `total` counts all records, read or not.
+    `labels` are 0 or 1, in reading order. `total` counts all records, read or not. A call that adds labels to
+    those of the last call carries on from it.
     """
     read = as_labels(labels)
-    return Bound(as_total(total, len(read)), as_confidence(confidence)).update(read).recall
+    with _lock:
+        return _running(as_total(total, len(read)), 1 - as_confidence(confidence)).update(read).recall
 
 
-class Wealth:
-    """The wealth of every candidate total along one sequence of labels."""
-
-    def __init__(self, labels: NDArray[np.bool_], bets: NDArray[np.bool_], total: int, confidence: float) -> None:
-        self._steps = np.flatnonzero(bets)
-        self._positive = labels[bets]
-        self._found: NDArray[np.int64] = (np.cumsum(labels) - labels)[bets]
-        self._unread = total - self._steps
-        self._rate = _betting_rate(self._positive)
-        self._log_limit = -np.log1p(-confidence)
-
-    def struck_at(self, low: int, high: int) -> int | None:
-        """Records read by the time all candidates from `low` to `high` are out. Exact if the two are equal.
-
-        A larger total loses more on a positive and wins more on a negative. So no candidate in the range is
-        poorer than one that loses like `high` and wins like `low`, and one pass can strike out thousands.
-        """
-        candidate = np.where(self._positive, high, low)
-        q = np.clip((candidate - self._found) / self._unread, 1e-300, 1 - 1e-12)
-        p = np.where(self._rate < q, np.clip(self._rate, LOWEST_P_OVER_Q * q, HIGHEST_P_OVER_Q * q), q)
-        factor = np.where(self._positive, p / q, (1 - p) / (1 - q))
-        rich = np.cumsum(np.log(factor)) >= self._log_limit
-        return int(self._steps[rich.argmax()]) + 1 if rich.any() else None
-
-    def largest_left(self, low: int, high: int) -> int | None:
-        """The largest candidate from `low` to `high` that is not struck out.
-
-        Wealth is not monotone in the candidate, so a bisection could miss one. This walks down from the top
-        in strides that grow while whole ranges are out.
-        """
-        stride = 1
-        while high >= low:
-            start = max(low, high - stride + 1)
-            if self.struck_at(start, high) is not None:
-                high, stride = start - 1, stride * 2
-            elif start == high:
-                return high
-            else:
-                stride = max(1, (high - start + 1) // 4)
-        return None
+@lru_cache(maxsize=4)
+def _running(total: int, risk: float) -> "Bound":
+    return Bound(total, risk)
 
 
 class Bound:
-    """The bound of a review in progress. An update is quickest when it only adds labels to the last."""
+    """The bound of a review in progress, wrong with a probability of at most `risk`.
 
-    def __init__(self, total: int, confidence: float) -> None:
-        self.total = total
-        self.confidence = confidence
-        self.found = 0
-        #: The most positives that there can be, at this confidence.
-        self.ceiling = total
-        #: More positives have turned up than the bets allowed, so their assumption is in doubt.
-        self.contradicted = False
-        self._labels = self._bets = np.zeros(0, dtype=np.bool_)
-        self._largest_left = total
+    With `at_random`, the records that place bets were drawn at random, so the assumption needs no watching.
+    """
+
+    def __init__(self, total: int, risk: float, *, at_random: bool = False) -> None:
+        self._at_random = at_random
+        self._fresh = Wealth(total, risk)
+        #: The labels and bets of the last update.
+        self._seen: tuple[bytes, bytes] | None = None
+        self._restart()
+
+    def __copy__(self) -> "Bound":
+        twin = object.__new__(Bound)
+        vars(twin).update(vars(self), wealth=copy(self.wealth))
+        return twin
 
     def update(self, labels: NDArray[np.bool_], bets: NDArray[np.bool_] | None = None, deferred: int = 0) -> "Bound":
-        """Take the whole sequence so far.
+        """Take the whole sequence so far. Only what it adds to the last is worked through, if it extends that.
 
         `bets` is false for records read out of turn, which leave the pool but are no evidence about it.
         `deferred` of the positives in `labels` are really undecided: they lose their bets, yet are not found.
         """
-        bets = np.ones_like(labels) if bets is None else bets
-        known = len(self._labels)
-        extends = np.array_equal(labels[:known], self._labels) and np.array_equal(bets[:known], self._bets)
-        at_most_found = int(labels.sum())
-        found = at_most_found - deferred
-        possible = at_most_found + self.total - len(labels)
-
-        wealth = Wealth(labels, bets, self.total, self.confidence)
-        left = wealth.largest_left(0, min(possible, self._largest_left) if extends else possible)
-        assert left is not None, "a total of 0 places no bet"
-        self._labels, self._bets, self._largest_left = labels, bets, left
-
-        self.contradicted = left < found
-        self.found = found
-        self.ceiling = possible if self.contradicted else max(left, at_most_found)
+        sequence = labels.tobytes(), b"\1" * len(labels) if bets is None else bets.tobytes()
+        seen, self._seen = self._seen, None
+        # `_seen` stays None if this is interrupted, so that the next update starts afresh.
+        if seen is None or not all(map(bytes.startswith, sequence, seen)):
+            self._restart()
+        start = self.wealth.read
+        for place in [*(np.flatnonzero(labels[start:]) + start).tolist(), len(labels)]:
+            self.add_negatives(place - start, None if bets is None else bets[start:place])
+            if place < len(labels):
+                self.add_positive(bets is None or bool(bets[place]))
+            start = place + 1
+        self._seen, self._deferred = sequence, deferred
         return self
+
+    def add_negatives(self, count: int, bets: NDArray[np.bool_] | None = None) -> None:
+        placed = count if bets is None else int(np.count_nonzero(bets))
+        self.wealth.pass_negatives(count, None if placed == count else bets)
+        self._bets += placed
+
+    def add_positive(self, bet: bool = True) -> None:
+        self.wealth.pass_positive(bet)
+        if bet:
+            self._places += self._bets + 0.5
+            self._bets += 1
+            self._lost += 1
+
+    @property
+    def found(self) -> int:
+        return self.wealth.found - self._deferred
+
+    @property
+    def rise(self) -> float:
+        """How late the positives came among the bets, in standard errors of a random order's mean place."""
+        if not self._lost:
+            return math.inf
+        return (self._places / (self._lost * self._bets) - 0.5) * math.sqrt(12 * self._lost)
+
+    @property
+    def doubted(self) -> bool:
+        """Whether the labels look as if the ranking kept its positives for last."""
+        return not self._at_random and self.rise > RISING
+
+    @property
+    def by_bets(self) -> int:
+        """The most positives that the bets allow. They say nothing if that is fewer than have turned up."""
+        largest = self.wealth.largest_left
+        return largest if largest >= self.wealth.found else self.wealth.possible
+
+    @property
+    def ceiling(self) -> int:
+        """The most positives that there can be. In doubt, that is all the found and all the unread."""
+        return self.wealth.possible if self.doubted else self.by_bets
 
     @property
     def recall(self) -> float:
-        return self.found / self.ceiling if self.ceiling else 1.0
+        return recall_of(self.found, self.ceiling)
+
+    def _restart(self) -> None:
+        self.wealth = copy(self._fresh)
+        self._bets = self._lost = self._deferred = 0
+        self._places = 0.0
 
 
-def _betting_rate(labels: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """For each record, a share of the yield in the latest half of those before it."""
-    found = np.concatenate([[0], np.cumsum(labels)])
-    before = np.arange(len(labels))
-    half = before // 2
-    rate = RECENT_YIELD_SHARE * (found[before] - found[half] + 0.5) / np.maximum(before - half, 1)
-    return np.where(before > 0, rate, np.inf)
+def recall_of(found: int, positives: int) -> float:
+    """With no positives at all, none is missed."""
+    return found / positives if positives else 1.0

@@ -1,25 +1,54 @@
 """A forecast of the positives left, from the falling yield of the review's own labels.
 
-Positives arrive along the ranking at the Poisson rate a (1 + rank / s)^-b. The scale s and the power b have a
-flat prior on a grid, and a has a gamma prior. For each grid cell the count of positives left is then negative
-binomial, and the forecast is the mixture of those counts under the posterior.
+The places of the positives found weigh a grid of `curves`. Each curve gives the odds that a positive lies below
+the part read, which are then blurred, since real rankings follow no curve exactly. Given the odds, the count left
+is negative binomial. docs/stopping.md gives the model in full.
 """
 
 from bisect import bisect_left
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betainc, exprel
+from scipy.ndimage import gaussian_filter1d
+from scipy.special import betainc, ndtri, softmax
 
 from satwidget.checks import as_labels, as_total
+from satwidget.stopping.curves import Numbers, lift, share_below
 
-INTERVAL = (0.05, 0.95)
-PRIOR_SHAPE = 0.5
-PRIOR_RATE = 0.5
-POWERS = np.linspace(0, 4, 21)
-SCALES = 24
+COVERAGE = 0.9
+FLOORS = (0.03, 0.1, 0.3)
+#: The prior chance that the ranking is no better than a random order.
+RANDOM_ORDER = 0.02
 CURVE_DRAWS = 400
+
+_PROBITS = np.linspace(-6, 6, 241)
+_LOG_ODDS = np.linspace(-16, 16, 257)
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is believed of rankings before any label. `benchmarks.forecast` chooses the defaults."""
+
+    #: The chance that the ranker is blind to some positives.
+    floor: float = 0.2
+    #: Positives come in bursts, so r of them weigh like r / sqrt(1 + r / burst) independent ones.
+    burst: float = 30
+    #: The standard deviation of the blur on the log odds.
+    blur: float = 0.6
+
+
+@dataclass(frozen=True)
+class Samples:
+    """What random samples say about the part below the top that was read."""
+
+    #: Known cases in the part read, and below it.
+    known_above: int = 0
+    known_below: int = 0
+    #: Records drawn at random from below it, and the positives among them.
+    drawn: int = 0
+    drawn_positive: int = 0
 
 
 def forecast(labels: ArrayLike, total: int) -> "Forecast":
@@ -33,32 +62,51 @@ class Forecast:
 
     `labels` cover the top of the ranking without a gap. `further` are the labels of records read out of
     turn, further down. `missed` positives are assumed besides, such as those among deferred records.
+    With `at_random` there is no ranking, and so no curve to learn.
     """
 
     def __init__(
-        self, labels: NDArray[np.bool_], total: int, *, missed: int = 0, further: NDArray[np.bool_] | None = None
+        self,
+        labels: NDArray[np.bool_],
+        total: int,
+        *,
+        missed: int = 0,
+        further: NDArray[np.bool_] | None = None,
+        samples: Samples | None = None,
+        at_random: bool = False,
+        prior: Prior | None = None,
     ) -> None:
         further = labels[:0] if further is None else further
-        ranks = np.flatnonzero(labels) + 0.5
+        prior = prior or Prior()
+        places = np.flatnonzero(labels) + 0.5
         self.total = total
-        self.found = len(ranks) + int(further.sum())
+        self.found = len(places) + int(further.sum())
         self._read = len(labels)
-        self._found_in_turn = len(ranks)
+        self._found_above = len(places)
         self._missed = missed
         self._unread = total - len(labels) - len(further)
-        self._shape = PRIOR_SHAPE + len(ranks)
+        self._samples = samples or Samples()
+        self._depth = min(max(self._read, 0.5), total - 1e-6) / total if total else 0.5
 
-        scales = np.geomspace(1, max(total, 2), SCALES)
-        scale, power = np.repeat(scales, len(POWERS)), np.tile(POWERS, SCALES)
-        log_rates = -power * np.repeat(np.log1p(ranks / scales[:, None]).sum(axis=1), len(POWERS))
-        exposure = PRIOR_RATE + _area(self._read, scale, power)
-        log_weight = log_rates - self._shape * np.log(exposure)
-        weight = np.exp(log_weight - log_weight.max())
+        if at_random:
+            self._blur, self._curves, self._curve_weight = 0.0, _grid()[:, -1:], np.ones(1)
+        else:
+            self._blur, self._curves = prior.blur, _grid()
+        below = np.clip(share_below(self._depth, *self._curves), 1e-200, 1 - 1e-12)
+        self._curve_log_odds = np.log(below) - np.log1p(-below)
+        if at_random:
+            log_odds, weight = self._curve_log_odds, self._curve_weight
+        else:
+            counts = _shared_out(ndtri(places / max(total, 1)), np.ones(len(places)), _PROBITS)
+            fit = counts @ _log_lifts() - len(places) * np.log1p(-below)
+            self._curve_weight = softmax(_log_prior(prior.floor) + fit / np.sqrt(1 + len(places) / prior.burst))
+            sharp = _shared_out(self._curve_log_odds, self._curve_weight, _LOG_ODDS)
+            blurred = gaussian_filter1d(sharp, self._blur / (_LOG_ODDS[1] - _LOG_ODDS[0]), truncate=8)
+            log_odds, weight = _LOG_ODDS, softmax(np.log(blurred + 1e-100) + self._sample_fit(_LOG_ODDS))
 
-        kept = weight > 1e-6
+        kept = weight > 1e-7
         self._weight = weight[kept] / weight[kept].sum()
-        self._scale, self._power, self._exposure = scale[kept], power[kept], exposure[kept]
-        self._success = self._exposure / (PRIOR_RATE + _area(total, self._scale, self._power))
+        self._success = 1 / (1 + np.exp(log_odds[kept]) * self._unread / max(total - self._read, 1))
 
     def __repr__(self) -> str:
         low, high = self.interval
@@ -67,7 +115,7 @@ class Forecast:
     @cached_property
     def left(self) -> int:
         """The median number of positives among the unread records."""
-        return self._left_quantile(0.5)
+        return self.left_quantile(0.5)
 
     @property
     def positives(self) -> int:
@@ -81,8 +129,9 @@ class Forecast:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        """The central 90% interval of recall."""
-        few, many = (self._left_quantile(share) for share in INTERVAL)
+        """A 90% interval of recall. Up to 5% lies above it, and below it the rest of the 10%."""
+        few = self.left_quantile((1 - COVERAGE) / 2)
+        many = self.left_quantile(COVERAGE + self._left_at_most(few - 1))
         return self._recall_if(many), self._recall_if(few)
 
     def probability(self, target: float) -> float:
@@ -92,24 +141,46 @@ class Forecast:
             return 0.0
         return self._left_at_most(int(self.found / target + 1e-9) - self.found - self._missed)
 
-    def share_left(self, ranks: NDArray[np.int64], seed: int = 0) -> NDArray[np.float64]:
+    def left_quantile(self, share: float) -> int:
+        """The count that the unread positives stay within with a probability of `share`."""
+        return bisect_left(range(self._unread), share, key=self._left_at_most)
+
+    def share_left(self, ranks: NDArray[np.int64]) -> Numbers:
         """The share of all positives that lie below each of the ascending `ranks`.
 
         The three rows are the low end of the 90% interval, the median and the high end.
         """
-        random = np.random.default_rng(seed)
-        cell = random.choice(len(self._weight), CURVE_DRAWS, p=self._weight)
-        scale, power = self._scale[cell, None], self._power[cell, None]
-        area = _area(np.append(ranks, self.total), scale, power)
-        area_read = _area(self._read, scale, power)
-
-        so_far = self._found_in_turn * np.minimum(area / np.maximum(area_read, 1e-12), 1)
-        height = random.gamma(self._shape, 1 / self._exposure[cell, None])
-        ahead = np.maximum(np.diff(np.maximum(area, area_read), prepend=area_read), 0)
-        to_come = np.minimum(random.poisson(height * ahead).cumsum(axis=1), self.total - self._read)
-        reached = so_far + to_come
+        reached = self._paths(np.append(ranks, self.total))
         share = 1 - reached[:, :-1] / np.maximum(reached[:, -1:], 1)
-        return np.quantile(share, [INTERVAL[0], 0.5, INTERVAL[1]], axis=0)
+        return np.quantile(share, [(1 - COVERAGE) / 2, 0.5, (1 + COVERAGE) / 2], axis=0)
+
+    def positives_by(self, ranks: NDArray[np.int64]) -> Numbers:
+        """The median number of positives down to each of the ascending `ranks`."""
+        return np.median(self._paths(ranks), axis=0)
+
+    def _paths(self, ranks: NDArray[np.int64]) -> Numbers:
+        """Positives down to each rank, a row for each draw from the posterior."""
+        random = np.random.default_rng(0)
+        curve = random.choice(len(self._curve_weight), 20 * CURVE_DRAWS, p=self._curve_weight)
+        log_odds = self._curve_log_odds[curve] + self._blur * random.standard_normal(len(curve))
+        chosen = random.choice(len(curve), CURVE_DRAWS, p=softmax(self._sample_fit(log_odds)))
+        shapes = self._curves[:, curve[chosen], None]
+        below, below_read = share_below(ranks / self.total, *shapes), share_below(self._depth, *shapes)
+
+        so_far = self._found_above * np.minimum((1 - below) / np.maximum(1 - below_read, 1e-12), 1)
+        passed = 1 - np.minimum(below / np.maximum(below_read, 1e-300), 1)
+        mean_left = random.gamma(self._found_above + 1, np.exp(log_odds[chosen, None]))
+        steps = np.minimum(mean_left, self.total) * np.maximum(np.diff(passed, prepend=0), 0)
+        to_come = np.minimum(random.poisson(steps).cumsum(axis=1), np.maximum(ranks - self._read, 0))
+        return np.asarray(so_far + to_come)
+
+    def _sample_fit(self, log_odds: Numbers) -> Numbers:
+        """The log likelihood of the known cases (binomial) and of the random draws (Poisson)."""
+        samples = self._samples
+        known = samples.known_below * log_odds
+        known -= (samples.known_above + samples.known_below) * np.logaddexp(0, log_odds)
+        expected = (self._found_above + 1) * np.exp(log_odds) * samples.drawn / max(self.total - self._read, 1)
+        return np.asarray(known + samples.drawn_positive * log_odds - expected)
 
     def _recall_if(self, left: int) -> float:
         positives = self.found + self._missed + left
@@ -120,13 +191,32 @@ class Forecast:
             return 0.0
         if count >= self._unread:
             return 1.0
-        return float(self._weight @ betainc(self._shape, count + 1, np.minimum(self._success, 1)))
-
-    def _left_quantile(self, share: float) -> int:
-        return bisect_left(range(self._unread), share, key=self._left_at_most)
+        return float(self._weight @ betainc(self._found_above + 1, count + 1, self._success))
 
 
-def _area(rank: int | NDArray[np.int64], scale: NDArray[np.float64], power: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The integral of (1 + x / scale)^-power from 0 to `rank`, in a form that also holds at a power of 1."""
-    depth = np.log1p(rank / scale)
-    return np.asarray(scale * depth * exprel((1 - power) * depth))
+@cache
+def _grid() -> Numbers:
+    """Rows of separation, width and floor, a column for each curve. The last is a random order."""
+    ranked = np.meshgrid(np.linspace(-0.4, 5, 37), np.geomspace(0.25, 2, 9), [0, *FLOORS], indexing="ij")
+    return np.column_stack([np.reshape(ranked, (3, -1)), [0, 1, 1]])
+
+
+@cache
+def _log_lifts() -> Numbers:
+    return np.log(lift(_PROBITS[:, None], *_grid()) + 1e-300)
+
+
+@cache
+def _log_prior(chance_of_floor: float) -> Numbers:
+    separation, width, floor = _grid()[:, :-1]
+    shape = np.exp(-(((separation - 1.7) / 0.8) ** 2 + (np.log(width / 0.67) / 0.28) ** 2) / 2)
+    ranked = shape * np.where(floor > 0, chance_of_floor / len(FLOORS), 1 - chance_of_floor)
+    return np.asarray(np.log(np.append((1 - RANDOM_ORDER) * ranked / ranked.sum(), RANDOM_ORDER)))
+
+
+def _shared_out(values: Numbers, weights: Numbers, grid: Numbers) -> Numbers:
+    """The weight at each point of an even `grid`, each value's being split between its two neighbours."""
+    place = np.clip((values - grid[0]) / (grid[1] - grid[0]), 0, len(grid) - 1.001)
+    left, part = place.astype(np.intp), place % 1
+    shared = np.bincount(left, weights * (1 - part), len(grid)) + np.bincount(left + 1, weights * part, len(grid))
+    return shared.astype(np.float64)

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-EventKind = Literal["created", "offered", "labelled", "deferred", "undone", "threshold moved", "configured"]
+EventKind = Literal[
+    "created", "offered", "labelled", "deferred", "undone", "threshold moved", "configured", "audit set"
+]
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,4 @@ class LoggedEvent(NamedTuple):
     in_turn: bool
     undoes: int
     target: float
+    detail: dict[str, Any] | None

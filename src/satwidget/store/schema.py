@@ -15,7 +15,8 @@ from sqlalchemy import (
     Text,
 )
 
-FORMAT_VERSION = 1
+#: 2 added the settings `known` and `audit`, more about the reference, and the audit's events.
+FORMAT_VERSION = 2
 
 metadata = MetaData()
 

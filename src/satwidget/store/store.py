@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -91,7 +91,6 @@ class Store:
             try:
                 with store.transaction(write=True) as transaction:
                     schema.metadata.create_all(transaction.connection)
-                    transaction.put_settings({"format": schema.FORMAT_VERSION})
                     yield transaction
             finally:
                 store.close()
@@ -146,6 +145,8 @@ class Transaction:
         return {row.name: row.value for row in self.connection.execute(select(settings))}
 
     def put_settings(self, values: Mapping[str, Any]) -> None:
+        """This also marks the file as of today's format. An older one is read as it is until then."""
+        values = {**values, "format": schema.FORMAT_VERSION}
         self.connection.execute(settings.delete().where(settings.c.name.in_(values)))
         for name, value in values.items():
             self.connection.execute(settings.insert(), {"name": name, "value": value})
@@ -189,6 +190,11 @@ class Transaction:
     def text(self, position: int) -> str | None:
         text: str | None = self.connection.scalar(_TEXT, {"position": position})
         return text
+
+    def records_of(self, column: Literal["id", "group"], values: Sequence[str]) -> list[tuple[str, int | None]]:
+        """Each of `values` that a note has in `column`, with the records of those notes."""
+        query = select(notes.c[column], notes.c.record).where(notes.c[column].in_(values)).distinct()
+        return [(value, record) for value, record in self.connection.execute(query)]
 
     def record_scores(self) -> NDArray[np.float64]:
         """The scores of the records that have one, in the order of the queue."""

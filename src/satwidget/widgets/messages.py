@@ -2,13 +2,17 @@
 
 import datetime as dt
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
 
+from satwidget.charts import backtest_chart
 from satwidget.checks import threshold_of
 from satwidget.review import Note, Review
+from satwidget.stopping import Plan
+from satwidget.widgets.figure import specification
+from satwidget.wording import percent
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,7 +21,8 @@ class NoteView:
     text: str | None
     score: float | None
     details: list[tuple[str, str]]
-    rank: int
+    #: Withheld, like the score, while an audit has to stay unmarked.
+    rank: int | None
     label: str | None
     comment: str
     deferred: bool
@@ -25,7 +30,7 @@ class NoteView:
     group_size: int
 
     @classmethod
-    def of(cls, note: Note, group_size: int) -> "NoteView":
+    def of(cls, review: Review, note: Note) -> "NoteView":
         details = {
             "Type": note.kind,
             "Date": _date(note),
@@ -35,20 +40,21 @@ class NoteView:
         }
         shown = [(name, value) for name, value in details.items() if value]
         decision = note.label, note.comment, note.deferred, note.revision
-        return cls(note.id, note.text, note.score, shown, note.rank, *decision, group_size)
+        score, rank = (None, None) if review.blind else (note.score, note.rank)
+        return cls(note.id, note.text, score, shown, rank, *decision, review.group_size(note.rank))
 
 
 @dataclass(frozen=True, repr=False)
 class HistoryRow:
     id: str
-    rank: int
+    rank: int | None
     label: str | None
     about: str
 
     @classmethod
-    def of(cls, note: Note) -> "HistoryRow":
+    def of(cls, review: Review, note: Note) -> "HistoryRow":
         about = ", ".join(filter(None, [note.comment, note.kind, _date(note), note.id]))
-        return cls(note.id, note.rank, note.label, about)
+        return cls(note.id, None if review.blind else note.rank, note.label, about)
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +68,7 @@ class Queue:
     def of(cls, review: Review) -> "Queue":
         with review.transaction():
             note = review.next()
-            return cls(review.revision, NoteView.of(note, review.group_size(note.rank)) if note else None)
+            return cls(review.revision, NoteView.of(review, note) if note else None)
 
 
 @dataclass(frozen=True)
@@ -95,14 +101,59 @@ class Overview:
     gain: list[dict[str, Any]]
     saturation: list[dict[str, Any]]
     stops: list[dict[str, Any]]
+    findings: list[dict[str, Any]]
+    by_label: list[dict[str, Any]]
+    audit: float
+    seconds_per_record: float | None
 
     @classmethod
     def of(cls, review: Review) -> "Overview":
         revision, outlook = review.revision, review.outlook()
-        status = outlook.status
-        words = status.state, status.message, status.figures, status.remarks
-        tables = _rows(outlook.gain), _rows(outlook.saturation), _rows(outlook.stops)
-        return cls(revision, Setup.of(review), *words, threshold_of(status.target), outlook.source, *tables)
+        status, setup = outlook.status, Setup.of(review)
+        several = sum(positive for _, positive in setup.labels) > 1
+        return cls(
+            revision=revision,
+            setup=setup,
+            state=status.state,
+            message=status.message,
+            figures=status.figures,
+            remarks=(*status.remarks, *outlook.advice),
+            threshold=threshold_of(status.target),
+            source=outlook.source,
+            gain=_rows(outlook.gain),
+            saturation=_rows(outlook.saturation),
+            stops=_rows(outlook.stops),
+            findings=list(map(asdict, status.findings)),
+            by_label=_rows(review.recall_by_label().reset_index()) if several else [],
+            audit=review.audit,
+            seconds_per_record=outlook.seconds_per_record,
+        )
+
+
+@dataclass(frozen=True)
+class PlanView:
+    advice: tuple[str, ...]
+    costs: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, plan: Plan) -> "PlanView":
+        return cls(plan.advice, _rows(plan.costs.reset_index()))
+
+
+@dataclass(frozen=True)
+class BacktestView:
+    caption: str
+    rules: list[dict[str, Any]]
+    chart: dict[str, Any]
+
+    @classmethod
+    def of(cls, review: Review) -> "BacktestView":
+        table, status = review.backtest(), review.status()
+        caption = (
+            f"Where each rule would have stopped, for a target of {percent(status.target)}. Recall is among the "
+            "positives in the part of the ranking that you have read, so read on well past a stop to judge it."
+        )
+        return cls(caption, _rows(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
 
 
 def _date(note: Note) -> str | None:

@@ -12,10 +12,10 @@ from satwidget.charts import gain_chart, saturation_chart
 from satwidget.review import Note, Review
 from satwidget.widgets.channel import Channel
 from satwidget.widgets.figure import specification
-from satwidget.widgets.messages import HistoryRow, NoteView, Overview, Queue, Setup
+from satwidget.widgets.messages import BacktestView, HistoryRow, NoteView, Overview, PlanView, Queue, Setup
 from satwidget.widgets.watcher import Watcher
 
-Part = Literal["workbench", "pane", "threshold", "gain", "saturation", "status"]
+Part = Literal["workbench", "pane", "threshold", "gain", "saturation", "status", "evidence", "plan", "backtest"]
 Reply = dict[str, Any]
 
 MOST_GROUP_NOTES = 200
@@ -60,18 +60,30 @@ class ReviewWidget(Channel):
             self.review.target = 1 - threshold
             return self.review.revision
 
+    def answer_audit(self, share: float) -> None:
+        with self._change():
+            self.review.audit = share
+
+    def answer_plan(self, **given: Any) -> Reply:
+        return asdict(PlanView.of(self.review.plan(**given)))
+
+    def answer_backtest(self) -> Reply:
+        return vars(BacktestView.of(self.review))
+
     def answer_note(self, id: str) -> Reply:
         return self._view(self.review.note(id))
 
     def answer_rank(self, rank: int) -> Reply:
         return self._view(self.review.group(rank, limit=1)[0])
 
-    def answer_group(self, rank: int) -> list[Reply]:
-        size = self.review.group_size(rank)
-        return [asdict(NoteView.of(note, size)) for note in self.review.group(rank, limit=MOST_GROUP_NOTES)]
+    def answer_group(self, id: str) -> list[Reply]:
+        with self.review.transaction():
+            return list(map(self._view, self.review.group(self.review.note(id).rank, limit=MOST_GROUP_NOTES)))
 
     def answer_history(self, count: int, label: str | None, deferred: bool) -> list[Reply]:
-        return [asdict(HistoryRow.of(note)) for note in self.review.recent(count, label=label, deferred=deferred)]
+        with self.review.transaction():
+            notes = self.review.recent(count, label=label, deferred=deferred)
+            return [asdict(HistoryRow.of(self.review, note)) for note in notes]
 
     @contextmanager
     def _change(self) -> Iterator[None]:
@@ -90,7 +102,7 @@ class ReviewWidget(Channel):
         return asdict(Queue.of(self.review)) if self._has_pane else None
 
     def _view(self, note: Note) -> Reply:
-        return asdict(NoteView.of(note, self.review.group_size(note.rank)))
+        return asdict(NoteView.of(self.review, note))
 
 
 @cache

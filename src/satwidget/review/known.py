@@ -1,0 +1,45 @@
+"""The known cases that a user names, and the records that they stand for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from satwidget.errors import SatwidgetError
+from satwidget.notes.cells import CellError, identifiers, is_blank
+from satwidget.store import Transaction
+
+MOST_KNOWN = 20_000
+
+
+def check_known(known: object) -> list[str]:
+    """The ids as text, each once and in order, so that the same set always compares equal."""
+    if isinstance(known, str | bytes | Mapping | pd.DataFrame) or not isinstance(known, Iterable):
+        raise SatwidgetError('known must be a list or a column of ids, such as registry["note_id"].')
+    cells = pd.Series(list(known), dtype=object).dropna().tolist()
+    try:
+        ids = set(identifiers([cell for cell in cells if not is_blank(cell)], required=True))
+    except CellError as error:
+        raise SatwidgetError(f"An entry of known {error.problem}") from None
+    if len(ids) > MOST_KNOWN:
+        raise SatwidgetError(f"A review takes at most {MOST_KNOWN:,} known cases. Pass a random sample of them.")
+    return sorted(filter(None, ids))
+
+
+def known_records(transaction: Transaction, ids: Sequence[str]) -> NDArray[np.int64]:
+    """The records in scope, in ascending order. The ids are all of notes or, failing that, all of groups."""
+    if not ids:
+        return np.zeros(0, dtype=np.int64)
+    matches = transaction.records_of("id", ids)
+    if len(matches) < len(ids):
+        matches = max(matches, transaction.records_of("group", ids), key=lambda rows: len(dict(rows)))
+    if missing := len(ids) - len(dict(matches)):
+        raise SatwidgetError(
+            f"{missing:,} of the {len(ids):,} ids in known are not in these notes. Give the ids of notes or, with "
+            "group=, those of groups. Check for lost leading zeros, and leave out cases from outside this cohort."
+        )
+    records = sorted({record for _, record in matches if record is not None})
+    if not records:
+        raise SatwidgetError("All the known cases are outside this review's scope. Leave known= out, or widen it.")
+    return np.array(records, dtype=np.int64)

@@ -1,0 +1,110 @@
+"""Proof by known cases, after Lewis, Yang and Frieder, "Certifying one-phase technology-assisted reviews" (2021).
+
+If k known cases are a random sample of all positives, then a share t of the positives lies above the j-th of them
+in the ranking, except with a probability of at most P(Binomial(k, t) >= j). That holds for any ranking.
+"""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import bdtrc
+
+from satwidget.checks import as_confidence, as_target
+from satwidget.errors import SatwidgetError
+
+#: The known cases' part of the risk, 1 - confidence. The bets keep the rest.
+SHARE_OF_RISK = 0.9
+MOST_KNOWN = 1_000_000
+#: Known cases are unfit once their mean place among the positives is this many standard errors early (p = 0.01).
+TOO_EARLY = 2.33
+
+
+def known_needed(target: float = 0.8, confidence: float = 0.95, *, spare: int = 0) -> int:
+    """The fewest known cases that can confirm `target` while `spare` of them are still unread.
+
+    Without spares the reading goes on down to the very last of them, however low it ranks.
+    """
+    target, confidence = as_target(target), as_confidence(confidence)
+    if not isinstance(spare, Integral) or spare < 0:
+        raise SatwidgetError("spare must be a whole number, 0 or more.")
+    fewest = bisect_left(
+        range(MOST_KNOWN + 1), True, key=lambda known: _suffices(known - spare, known, target, confidence)
+    )
+    if fewest > MOST_KNOWN:
+        raise SatwidgetError("No set of known cases can confirm that. Lower the target.")
+    return fewest
+
+
+def known_to_find(known: int, target: float, confidence: float) -> int | None:
+    """How many of `known` cases confirm `target`, or None if even all of them cannot."""
+    count = bisect_left(range(known + 1), True, key=lambda count: _suffices(count, known, target, confidence))
+    return count if count <= known else None
+
+
+def _suffices(count: int, known: int, target: float, confidence: float) -> bool:
+    # From one past the mean, the binomial tail also bounds that of a sample without replacement (Hoeffding 1956).
+    return count >= known * target + 1 and bdtrc(count - 1, known, target) <= SHARE_OF_RISK * (1 - confidence)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Where the known cases stand."""
+
+    #: Those not labelled negative, and those of them that are found.
+    cases: int
+    found: int
+    negative: int
+    to_find: int | None
+    #: The place in the ranking, from 0, of the one that completes the proof if none turns out negative.
+    last: int | None
+    #: The most positives that there can be, once it is complete.
+    ceiling: int | None
+    #: They rank higher than the other positives, so they are no random sample.
+    unfit: bool
+
+    @property
+    def share_found(self) -> float:
+        """The ranking may not claim a higher recall than this."""
+        return self.found / self.cases if self.cases else 1.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KnownCases:
+    """Their ascending `places` in the ranking, from 0, and the one target that they were set to prove."""
+
+    places: NDArray[np.int64]
+    target: float
+    confidence: float
+
+    @property
+    def risk(self) -> float:
+        """What they take of 1 - confidence: nothing, if they are too few to prove anything."""
+        enough = known_to_find(len(self.places), self.target, self.confidence) is not None
+        return SHARE_OF_RISK * (1 - self.confidence) if enough else 0.0
+
+    def tally(self, positive: NDArray[np.bool_], deferred: NDArray[np.bool_]) -> Tally:
+        """From the labels of the top of the ranking. A case that is read out of turn waits for its place."""
+        suspect = positive | deferred
+        passed, ahead = self.places[self.places < len(positive)], self.places[self.places >= len(positive)]
+        found = passed[positive[passed]]
+        cases = len(ahead) + int(suspect[passed].sum())
+        to_find = known_to_find(cases, self.target, self.confidence)
+        last = ceiling = None
+        if to_find is not None and to_find <= len(found) + len(ahead):
+            last = int(np.append(found, ahead)[to_find - 1])
+            if last < len(positive):
+                ceiling = int(suspect[: last + 1].sum() / self.target + 1e-9)
+        unfit = _earliness(np.searchsorted(np.flatnonzero(positive), found), int(positive.sum())) > TOO_EARLY
+        return Tally(cases, len(found), len(self.places) - cases, to_find, last, ceiling, unfit)
+
+
+def _earliness(places: NDArray[np.intp], positives: int) -> float:
+    """Wilcoxon's rank-sum statistic, in standard errors, for `places` among as many `positives`."""
+    if len(places) in (0, positives):
+        return 0.0
+    variance = (positives + 1) * (positives - len(places)) / (12 * len(places))
+    return float((positives - 1) / 2 - places.mean()) / math.sqrt(variance)

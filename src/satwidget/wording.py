@@ -1,0 +1,18 @@
+"""Numbers as the messages write them."""
+
+import math
+
+
+def percent(share: float) -> str:
+    """A share that the user chose, in full."""
+    return f"{100 * share:.8g}%"
+
+
+def percent_down(share: float) -> str:
+    """Rounded down, so that 79.6% never reads as a target of 80% met."""
+    return f"{math.floor(100 * share + 1e-9)}%"
+
+
+def about(count: float) -> str:
+    """An estimate, to two significant digits."""
+    return f"{float(f'{count:.2g}'):,.0f}"

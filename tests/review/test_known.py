@@ -1,0 +1,104 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import satwidget as sw
+from satwidget.stopping import first_stop
+from tests.samples import SECRET, encounters, label_in_turn, ranked_notes, read_on, scored_ranking
+
+TOTAL = 8000
+NOTES = ranked_notes(TOTAL)
+LABELS = scored_ranking(TOTAL, 90, 3.2)[1]
+PLACES = np.sort(np.random.default_rng(0).choice(np.flatnonzero(LABELS), 30, replace=False))
+KNOWN, STOP = NOTES.id[PLACES], PLACES[27] + 1
+
+
+def test_the_28th_of_30_known_cases_confirms_and_none_is_given_away(open_review):
+    review = open_review(NOTES, known=KNOWN)
+    assert read_on(review, LABELS, STOP - 1) == list(range(STOP - 1))
+    status, expected = review.status(), review.outlook().stops.set_index("threshold").confirmed_rank[0.2]
+    assert not status.stop
+    assert STOP < expected < 1.1 * STOP
+    assert "27 of 30 known cases are found; 28 confirm 80%" in status.findings[1].text
+    assert SECRET not in repr(review.settings) + repr(status) + str(review.history().detail.tolist())
+
+    read_on(review, LABELS, 1)
+    status = open_review().status()
+    assert (status.stop, status.proof, status.reviewed) == (
+        True,
+        "known cases",
+        first_stop(LABELS, TOTAL, known=PLACES),
+    )
+    assert review.backtest().records["With known cases"] == STOP
+    review.undo()
+    assert not review.status().stop
+
+
+def test_labelling_the_known_cases_by_id_confirms_nothing(open_review):
+    review = open_review(NOTES, known=KNOWN)
+    for id in KNOWN:
+        review.label(id, "Yes")
+    assert review.status().recall_bound < 0.01
+
+
+def test_deferred_records_hold_up_their_proof(open_review):
+    review = open_review(NOTES, known=KNOWN)
+    read_on(review, LABELS, PLACES[26] + 1)
+    for _ in range(3):
+        review.defer(review.next().id)
+    read_on(review, LABELS, STOP - PLACES[26] - 4)
+    assert not review.status().stop
+    for id in NOTES.id[PLACES[26] + 1 : PLACES[26] + 4]:
+        review.label(id, "No")
+    assert review.status().stop
+
+
+def test_a_known_case_that_is_labelled_negative_leaves_the_set(open_review):
+    wrong = np.flatnonzero(~LABELS)[0]
+    review = open_review(NOTES, known=[*KNOWN, NOTES.id[wrong]])
+    read_on(review, LABELS, STOP)
+    assert review.status().stop
+    assert "labelled negative: 1" in str(review.status())
+
+
+def test_their_target_is_the_one_at_the_first_label(open_review):
+    review = open_review(NOTES, known=KNOWN, target=0.95)
+    assert "too few" in str(review.status())
+    review.target = 0.8
+    read_on(review, LABELS, PLACES[24] + 1)
+    review.target = 0.5
+    assert not review.status().stop
+    assert "first label" in review.status().findings[1].text
+
+
+def test_known_cases_that_rank_above_the_other_positives_prove_nothing(open_review):
+    review = open_review(NOTES, known=NOTES.id[[*range(27), 90, 91, 92]])
+    label_in_turn(review, [1] * 93)
+    assert not review.status().stop
+    assert "rank higher" in str(review.status())
+
+
+def test_they_can_be_set_until_the_first_label_and_the_same_cell_runs_after_it(open_review):
+    open_review(NOTES)
+    review = open_review(known=KNOWN)
+    read_on(review, LABELS, 1)
+    revision = review.revision
+    assert open_review(known=[None, *KNOWN[::-1], ""]).revision == revision
+    review.undo()
+    with pytest.raises(sw.SatwidgetError, match="labelling has begun"):
+        open_review(known=KNOWN[:20])
+
+
+@pytest.mark.parametrize("known", [["a", "c", "g"], ["01", 1.0], pd.Series([" 1 ", "01", None])])
+def test_ids_of_notes_or_of_groups_name_their_records(open_review, known):
+    assert open_review(encounters(), group="enc", known=known).status().findings[1].text.startswith("2 known cases")
+
+
+@pytest.mark.parametrize(
+    ("known", "named"), [([f"{SECRET}-x", "a"], "1 of the 2 ids"), ("a", "list or a column"), (["g"], "scope")]
+)
+def test_known_cases_that_cannot_be_used_leave_no_review(open_review, path, known, named):
+    with pytest.raises(sw.SatwidgetError, match=named) as error:
+        open_review(encounters(), known=known, scope={"min_score": 0})
+    assert SECRET not in str(error.value)
+    assert list(path.parent.iterdir()) == []
