@@ -29,8 +29,9 @@ def buscar_stop(labels, target):
 def verify(labels, target, stop):
     """buscarpy gives no number once so few records are left that the target cannot be missed."""
     before, at = (calculate_h0(labels[:read].astype(int), len(labels), target) for read in (stop - 1, stop))
-    assert before >= LEVEL
-    assert not at >= LEVEL
+    # A p of exactly 0.05 may round either way.
+    assert before >= LEVEL - 1e-9
+    assert not at >= LEVEL + 1e-9
 
 
 def _fires(places, read, total, target):
