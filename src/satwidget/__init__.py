@@ -7,12 +7,13 @@ from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
     from satwidget import demo, saturation, stopping
-    from satwidget.notes import read_notes, read_table
+    from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.review import Note, Review, Scope, Status
     from satwidget.study import SaturationStudy
 
 __all__ = [
     "Note",
+    "Receipt",
     "Review",
     "SaturationStudy",
     "SatwidgetError",
@@ -29,6 +30,7 @@ __all__ = [
 _PACKAGES = {"demo", "saturation", "stopping"}
 _HOMES = {
     "Note": "review",
+    "Receipt": "notes",
     "Review": "review",
     "SaturationStudy": "study",
     "Scope": "review",

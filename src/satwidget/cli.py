@@ -17,10 +17,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     demo.add_argument("--folder", type=Path, default=Path("satwidget-demo"), help="where the demo's files go")
     status = commands.add_parser("status", help="say where a review stands")
     status.add_argument("review")
-    export = commands.add_parser("export", help="write a review's labels to a .csv or .parquet file")
+    export = commands.add_parser("export", help="write a review's labels to a .xlsx, .csv, .parquet or .json file")
     export.add_argument("review")
     export.add_argument("file")
     export.add_argument("--text", action="store_true", help="include the text of the notes")
+    export.add_argument("--by", default="note", choices=["note", "group", "patient"], help="what a row stands for")
+    export.add_argument("--format", choices=["redcap", "labelstudio", "omop"], help="another program's layout")
+    export.add_argument("--cohort-id", type=int, default=1, help="the cohort_definition_id for OMOP")
     options, others = parser.parse_known_args(arguments)
     if options.command == "demo":
         return _demo(options.folder, others)
@@ -34,7 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if options.command == "status":
                 print(review.status())
             else:
-                review.export(options.file, text=options.text)
+                review.export(
+                    options.file, text=options.text, by=options.by, format=options.format, cohort_id=options.cohort_id
+                )
     except SatwidgetError as error:
         print(f"satwidget: {error}", file=sys.stderr)
         return 1

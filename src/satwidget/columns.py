@@ -15,7 +15,17 @@ USUAL_NAMES: dict[str, tuple[set[str], set[str]]] = {
         {"score", "notescore", "modelscore", "proc1svm"},
         {"probability", "prob", "proba", "prediction", "svmscore"},
     ),
+    "line": ({"line"}, {"linenum", "linenumber", "lineno", "linenbr", "noteline"}),
+    "label": ({"asreviewlabel"}, {"label", "included", "finalincluded", "labelincluded", "decision", "category"}),
+    "comment": ({"asreviewnote"}, {"comment", "comments"}),
+    "reviewer": ({"asreviewusername"}, {"reviewer", "annotator"}),
 }
+#: What SQL clients, R, pandas and Excel write for an empty cell, in lower case. Never applied to ids or to text.
+BLANKS = frozenset({"", "null", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>", "\\n"})
+BLANKS |= {"#value!", "#ref!", "#div/0!", "#num!", "#name?", "#null!"}
+#: The words of a label column that say whether a record is positive, in lower case.
+TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "positive", "positives", "relevant", "included"], True)
+TRUTH |= dict.fromkeys(["0", "0.0", "false", "no", "n", "negative", "negatives", "irrelevant", "excluded"], False)
 
 
 def plain(name: object) -> str:
@@ -23,8 +33,8 @@ def plain(name: object) -> str:
     return "".join(filter(str.isalnum, str(name).casefold())) or str(name).strip()
 
 
-def usual_names() -> set[str]:
-    return {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier}
+def usual_names(*roles: str) -> set[str]:
+    return {name for role in roles for tier in USUAL_NAMES[role] for name in tier}
 
 
 def find_column(header: Sequence[str], role: str, name: str | None, table: str) -> int | None:

@@ -10,6 +10,8 @@ from satwidget.errors import SatwidgetError
 
 PathName = str | os.PathLike[str]
 
+DRAFT_SUFFIX = ".partial"
+
 
 def as_path(path: object, what: str) -> Path:
     if not isinstance(path, str | os.PathLike):
@@ -23,7 +25,7 @@ def draft_of(path: Path, *, replace: bool) -> Iterator[Path]:
     if not os.path.isdir(path.parent):
         raise SatwidgetError(f"The folder for {path.name} does not exist. Create it, or choose another.")
     try:
-        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=DRAFT_SUFFIX)
         os.close(handle)
         draft = Path(name)
         try:

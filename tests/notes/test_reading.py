@@ -1,5 +1,5 @@
-import csv
-import io
+import gzip
+import json
 import traceback
 
 import pandas as pd
@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import satwidget as sw
-from satwidget.notes.tables import LONGEST_CELL
+from tests.notes.files import delimited, records
 from tests.samples import SECRET
 
 HEADER = ["note_id", "text", "score", "enc"]
@@ -24,25 +24,6 @@ EXPECTED = [
 ]
 
 
-def records(frame):
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")
-
-
-def delimited(rows, separator=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue()
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="notes.csv", **arguments):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return sw.read_notes(tmp_path / name, **arguments)
-
-    return read
-
-
 @pytest.mark.parametrize(
     "content",
     [
@@ -53,8 +34,28 @@ def read(tmp_path):
         delimited([["Notes"], [], HEADER, ROWS[0], [], ["", "", "", ""], *ROWS[1:], ["Total", "", "9", ""]]),
         delimited([[" Note ID", "TEXT", "Score ", "ENC"], *ROWS]),
         delimited([HEADER, *([cell or "NULL" for cell in row] for row in ROWS), [], ["(3 rows affected)"]]),
+        delimited([HEADER, ["---"] * 4, ROWS[0], HEADER, *ROWS, ["Exported on 1 May", "", "", ""]]),
+        delimited([HEADER, *ROWS], ";").encode("cp1252"),
+        delimited([HEADER, *ROWS], "\t").encode("utf-16"),
+        delimited([HEADER, *([*row, ""] for row in ROWS)]).replace("\r\n", "\r"),
+        delimited([HEADER, *([f'="{id}"', *rest] for id, *rest in ROWS)]),
+        "note_id, text, score, enc\n" + "\n".join(", ".join(delimited([[cell]])[:-2] for cell in row) for row in ROWS),
     ],
-    ids=["clean", "tabs", "pipes", "decimal commas", "title, empty and sum rows", "spelling", "SQL Server"],
+    ids=[
+        "clean",
+        "tabs",
+        "pipes",
+        "decimal commas",
+        "title, empty and sum rows",
+        "spelling",
+        "SQL Server",
+        "repeats and a footer",
+        "Excel's CSV",
+        "Excel's Unicode text",
+        "trailing commas, old Mac",
+        "ids as formulas",
+        "typed",
+    ],
 )
 def test_a_csv_file_reads_the_same_however_it_was_saved(read, content):
     assert records(read(content, group="enc")) == EXPECTED
@@ -70,6 +71,64 @@ def test_workbooks_parquet_frames_and_lists_of_them_read_alike(tmp_path):
         assert records(sw.read_notes(source, group="ENC")) == EXPECTED
 
 
+OBJECTS = [{"Note ID": "007", "text": ROWS[0][1], "meta": {"enc": "010"}, "score": 39000000.5}]
+OBJECTS += [
+    {"note_id": "NA", "TEXT": "None", "score": "-0.25"},
+    {"note_id": 2**53 + 1, "text": "=1+1", "meta": {"enc": 10}},
+]
+LINES = "\n\n".join(map(json.dumps, OBJECTS))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("notes.jsonl", LINES),
+        ("notes.json", LINES),
+        ("notes.ndjson.gz", gzip.compress(LINES.encode("utf-16"))),
+        ("notes.jsonl", json.dumps(OBJECTS, indent=2)),
+        ("notes.json", json.dumps({"count": 3, "notes": OBJECTS})),
+        ("NOTES.CSV.GZ", gzip.compress(delimited([[*HEADER[:3], "meta.enc"], *ROWS]).encode())),
+    ],
+    ids=range(6),
+)
+def test_json_and_gzip_read_like_a_csv_file(read, name, content):
+    assert records(read(content, name, group="meta.enc")) == EXPECTED
+
+
+def test_the_receipt_accounts_for_every_row(read, capsys):
+    rows = [
+        [f"{SECRET}1", "x" * 32_767, "", "", ""],
+        [""] * 5,
+        ["2", SECRET, "1", "e", "1"],
+        *[["3", "", "2", "e", ""]] * 2,
+    ]
+    receipt = sw.Receipt(**read(delimited([[*HEADER, "ISERROR"], *rows]), group="enc").attrs["receipt"])
+    assert (receipt.rows, receipt.kept) == (5, 2)
+    assert receipt.left_out == {"empty": 1, "flagged as an error": 1, "an exact repeat of an earlier row": 1}
+    shown = capsys.readouterr().err
+    for remark in ["of exactly 32,767", "without text", "without a score", "with a blank group"]:
+        assert f"1  {remark}" in shown
+    assert SECRET not in shown
+
+
+@pytest.mark.parametrize("written", ["-1250.5", "\u22121,250.5", "(1 250,5)", "-1'250.5", "-1.2505E3", "-125050%"])
+def test_a_score_reads_the_same_however_it_is_spelt(read, written):
+    assert read(delimited([["id", "score"], [1, written], [2, "#DIV/0!"]])).score.dropna().tolist() == [-1250.5]
+
+
+@given(st.floats(-1e300, 1e300))
+def test_a_true_number_is_exact_beside_text_with_decimal_commas(number):
+    assert sw.read_notes(pd.DataFrame({"id": [1, 2], "score": [number, "0,5"]})).score.tolist() == [number, 0.5]
+
+
+def test_merged_cells_hold_for_each_row_and_hidden_sheets_are_passed_over(tmp_path):
+    with pd.ExcelWriter(tmp_path / "notes.xlsx", engine="openpyxl") as book:
+        pd.DataFrame({"enc": "e", "id": [1, 2], "text": "x"}).set_index(["enc", "id"]).to_excel(book, sheet_name="A")
+        pd.DataFrame({"enc": "e", "id": [3], "text": "x"}).to_excel(book, sheet_name="Old")
+        book.sheets["Old"].sheet_state = "hidden"
+    assert sw.read_notes(tmp_path / "notes.xlsx", group="enc").group.tolist() == ["e", "e"]
+
+
 def test_two_sheets_of_notes_need_a_choice(tmp_path):
     with pd.ExcelWriter(tmp_path / "years.xlsx") as book:
         for year in (2019, 2020):
@@ -77,6 +136,7 @@ def test_two_sheets_of_notes_need_a_choice(tmp_path):
     with pytest.raises(sw.SatwidgetError, match="sheet="):
         sw.read_notes(tmp_path / "years.xlsx")
     assert sw.read_notes(tmp_path / "years.xlsx", sheet="2020").id.tolist() == ["2020"]
+    assert sw.read_notes(tmp_path / "years.xlsx", sheet=["2020", "2019"]).id.tolist() == ["2020", "2019"]
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8"), min_size=1), min_size=1, max_size=5))
@@ -104,6 +164,10 @@ def test_numbers_that_pandas_made_floats_are_whole_identifiers_again():
         ("3/4/2020", "3/14/20 11:30 PM", {}),
         ("4 Mar 2020", "March 14, 2020 23:30", {}),
         ("20200304", "14-MAR-2020 23:30", {}),
+        ("04MAR2020:00:00:00", "14-MAR-20 11.30.00.000000 PM", {}),
+        ("3/4/2020 12:00:00 AM", "2020-03-14 23:30:00.0000000 +01:00", {"dayfirst": False}),
+        ("43894", "Sat Mar 14 23:30:00 2020", {}),
+        ("1583280000000", "20200314233000", {}),
     ],
 )
 def test_dates_read_the_same_however_they_are_spelt(read, first, second, arguments):
@@ -114,7 +178,9 @@ def test_dates_read_the_same_however_they_are_spelt(read, first, second, argumen
 def test_the_argument_that_an_error_names_settles_it(read):
     assert read("id,day\n1,04/03/2020\n", date="day", dayfirst=True).date[0].month == 3
     assert read('id,score\n1,"1,250"\n', decimal=",").score[0] == 1.25
-    assert read("id,text\n1,é\n".encode("cp1252"), encoding="cp1252").text[0] == "é"
+    assert read("id,text\n1,ł\n".encode("cp1250"), encoding="cp1250").text[0] == "ł"
+    assert read('id\ttext\n1\t"Ow" she said\n', quotes=False).text[0] == '"Ow" she said'
+    assert read("id,part,text\n1,2,b\n1,1,a\n", line="part").text[0] == "ab"
     assert read("id,text,note_text\n1,a,b\n", text="note_text").text[0] == "b"
 
 
@@ -138,7 +204,13 @@ def test_the_argument_that_an_error_names_settles_it(read):
         ("id,day\n1,14/03/2020\n2,03/14/2020\n", {"date": "day"}, "Row 3 .* day first"),
         (f"id,day\n1,{SECRET}\n", {"date": "day"}, "not a date"),
         ("id,day\n1,2020\n", {"date": "day"}, "not a date"),
-        (f"id,text\n1,{SECRET}é\n".encode("cp1252"), {}, "encoding="),
+        (f"id,text\n1,{SECRET}é\n".encode("cp1252"), {"encoding": "utf-8"}, "encoding="),
+        ("id,text\n12345678901234500,a\n12345678901234500,b\n", {}, "Excel may have rounded.* id="),
+        (f'id\ttext\n1\t"{SECRET}" she said\n', {}, "Row 2 .* quotes=False"),
+        (f'{{"id": 1}}\n{{"id": 2, "text": "{SECRET}', {"name": "notes.jsonl"}, "Line 2 .* cut off"),
+        (f'["{SECRET}"]', {"name": "notes.json"}, "Item 1 .* not an object"),
+        (gzip.compress(f"id,text\n1,{SECRET}".encode(), mtime=0)[:-9], {"name": "notes.csv.gz"}, "whole"),
+        (SECRET, {"name": "notes.csv.gz"}, "cannot be read"),
         ("id,text\n", {}, "no notes"),
         ("", {}, "no header"),
         ("id\n1\n", {"gruop": "enc"}, r"Did you mean group=\?"),
@@ -151,9 +223,3 @@ def test_bad_input_is_refused_by_its_place_and_never_quoted(read, content, argum
     with pytest.raises(sw.SatwidgetError, match=named) as refusal:
         read(content, **arguments)
     assert SECRET not in "".join(traceback.format_exception(refusal.value))
-
-
-def test_a_note_past_the_limit_is_refused(read):
-    for attempt in (read, lambda content: sw.read_notes(pd.DataFrame({"id": [1], "text": [content]}))):
-        with pytest.raises(sw.SatwidgetError, match="10,000,000 characters"):
-            attempt("id,text\n1," + "x" * (LONGEST_CELL + 1))

@@ -46,7 +46,7 @@ def test_an_export_serves_as_a_reference(review, open_review, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "named"), [("notes.csv", "another name"), ("study.review", ".csv or"), ("absent/x.csv", "folder")]
+    ("name", "named"), [("notes.csv", "another name"), ("study.review", "wrong suffix"), ("absent/x.csv", "folder")]
 )
 def test_a_refused_export_changes_nothing(review, tmp_path, name, named):
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}

@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import pandas as pd
 import pytest
 
 import satwidget as sw
@@ -68,7 +67,7 @@ def test_what_would_falsify_an_existing_review_is_refused(open_review, path, not
         (None, {}, "pass notes="),
         ("absent.csv", {}, "no file absent.csv"),
         ([SECRET * 100], {}, "no file"),
-        (pd.concat([ranked_notes(2)] * 2), {}, "same id"),
+        (ranked_notes(2).assign(id=SECRET), {}, "same id"),
         (ranked_notes(2), {"labels": ["Yes", "No"]}, "map each name"),
         (ranked_notes(2), {"labels": {"Yes": True}}, "one negative"),
         (ranked_notes(2), {"target": 80}, "write 0.8"),

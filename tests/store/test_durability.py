@@ -69,6 +69,7 @@ def run_sql(path, script):
         (lambda path: path.write_bytes(b""), "not a review"),
         (lambda path: run_sql(path, "DROP TABLE settings"), "not a review"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-10]), "damaged"),
         (lambda path: run_sql(path, "UPDATE settings SET value = '3' WHERE name = 'format'"), "newer satwidget"),
     ],
 )

@@ -1,6 +1,9 @@
 """Exports in, one tidy table out."""
 
-from satwidget.notes.reading import NoteFormat, NoteReader, read_notes, read_table
-from satwidget.notes.tables import Source, is_table_path, source_paths
+from satwidget.notes.arguments import NoteFormat
+from satwidget.notes.frames import read_notes, read_table
+from satwidget.notes.reader import NoteReader
+from satwidget.notes.receipt import Receipt
+from satwidget.notes.sources import Source, is_table_path
 
-__all__ = ["NoteFormat", "NoteReader", "Source", "is_table_path", "read_notes", "read_table", "source_paths"]
+__all__ = ["NoteFormat", "NoteReader", "Receipt", "Source", "is_table_path", "read_notes", "read_table"]

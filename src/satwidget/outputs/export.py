@@ -1,37 +1,60 @@
-"""Labels as a CSV or Parquet file."""
+"""Handing labels back: which files a request means, and writing them safely."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-
-import pandas as pd
 
 from satwidget.errors import SatwidgetError
 from satwidget.files import PathName, as_path, draft_of
+from satwidget.outputs import labelstudio, omop, redcap
+from satwidget.outputs.tables import WRITERS, write_csv
 from satwidget.review import Review
 
+#: Each format with the suffixes that it comes in.
+_SUFFIXES = {None: list(WRITERS), "labelstudio": [".json"], "redcap": [".csv"], "omop": [".csv", ".parquet"]}
 
-def export(review: Review, path: PathName, *, text: bool) -> None:
+
+def export(review: Review, path: PathName, *, text: bool, by: str, format: str | None, cohort_id: int) -> list[Path]:
     destination = as_path(path, "The export")
-    writers = {".csv": _write_csv, ".parquet": _write_parquet}
-    if destination.suffix.lower() not in writers:
-        raise SatwidgetError(f"{destination.name} has no known format. End the name in .csv or .parquet.")
-    for kept in (review.path, *map(Path, review.settings.sources)):
-        if destination.exists() and kept.exists() and destination.samefile(kept):
-            raise SatwidgetError(f"{destination.name} holds this review's notes. Export under another name.")
-    frame = review.to_frame(text=text)
-    with draft_of(destination, replace=True) as draft:
-        writers[destination.suffix.lower()](frame, draft)
+    suffix = destination.suffix.lower()
+    format = "labelstudio" if format is None and suffix == ".json" else format
+    if format not in list(_SUFFIXES):
+        raise SatwidgetError('format must be "redcap", "labelstudio" or "omop". Leave it out for a plain table.')
+    if suffix not in _SUFFIXES[format]:
+        raise SatwidgetError(f"{destination.name} has the wrong suffix. End it in {' or '.join(_SUFFIXES[format])}.")
+    if (format == "omop" and (text or by != "note")) or (format == "labelstudio" and by == "patient"):
+        raise SatwidgetError("That format has no place for this by= or text=. Leave it out.")
+
+    frame, labels = review.to_frame(text=text, by=by), dict(review.settings.labels)
+    writers: dict[Path, Callable[[Path], object]]
+    if format == "labelstudio":
+        writers = {
+            destination: partial(labelstudio.write_tasks, frame),
+            destination.with_name(f"{destination.stem}_config.xml"): partial(labelstudio.write_config, labels, text),
+        }
+    elif format == "redcap":
+        records, dictionary = redcap.tables(frame, by, list(labels))
+        writers = {
+            destination: partial(write_csv, records),
+            destination.with_name(f"{destination.stem}_dictionary.csv"): partial(write_csv, dictionary),
+        }
+    elif format == "omop":
+        writers = {destination: partial(omop.write_cohort, omop.cohort(frame, cohort_id), suffix)}
+    else:
+        writers = {destination: partial(WRITERS[suffix], frame)}
+
+    for file in writers:
+        _check_free(file, [review.path, *map(Path, review.settings.sources)])
+    with ExitStack() as drafts:
+        for file, write in writers.items():
+            write(drafts.enter_context(draft_of(file, replace=True)))
+    return list(writers)
 
 
-def _write_parquet(frame: pd.DataFrame, path: Path) -> None:
-    frame.to_parquet(path, index=False)
-
-
-def _write_csv(frame: pd.DataFrame, path: Path) -> None:
-    # A spreadsheet would run text that starts like a formula. An apostrophe in front keeps it text.
-    as_text = {
-        name: column.str.replace(r"^(\s*[=+@-]|[\t\r])", r"'\1", regex=True)
-        for name, column in frame.items()
-        if isinstance(name, str) and isinstance(column.dtype, pd.StringDtype)
-    }
-    # Without the byte-order mark, Excel does not read the file as UTF-8.
-    frame.assign(**as_text).to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+def _check_free(file: Path, kept: list[Path]) -> None:
+    """A new file in a folder of notes would be read with them next time, so that is refused too."""
+    for place in (file, *file.resolve().parents):
+        if place.exists() and any(other.exists() and place.samefile(other) for other in kept):
+            what = "holds this review, or what was imported into it" if place == file else "is in the notes' folder"
+            raise SatwidgetError(f"{file.name} {what}. Export under another name, or to another folder.")

@@ -33,10 +33,14 @@ class Assessment:
     #: The bets as they stand, to project from.
     wealth: Wealth
     forecast: Forecast
+    #: None also once notes were added, of which they are no sample.
     known: KnownCases | None
     reference: Reference | None
     #: See `Reference.yield_drift`.
     yield_drift: int
+    #: The records whose labels were made elsewhere, and those that were decided before the last notes were added.
+    imported: int
+    before_growth: int
 
     @property
     def drifted(self) -> bool:
@@ -70,13 +74,14 @@ class Assessor:
             reading = state.reading(dict(settings.labels))
             if self._known is None or self._known[0] is not settings:
                 self._known = settings, known_records(transaction, settings.known)
-            places = self._known[1]
+            places = self._known[1][: 0 if state.known_outgrown else None]
+            counts = state.imported(), sum(events[0].number < state.grown_at for events in state.decisions.values())
         known = KnownCases(places, first_target or target, settings.confidence) if len(places) else None
         proven, wealth = self._prove(None, reading, settings, known)
         reference = self._reference(settings)
         drift = reference.yield_drift(reading.by_rank(reading.positive)) if reference else 0
         forecast = _forecast(reading, settings, proven)
-        return Assessment(settings, target, audit, reading, proven, wealth, forecast, known, reference, drift)
+        return Assessment(settings, target, audit, reading, proven, wealth, forecast, known, reference, drift, *counts)
 
     def by_label(self) -> pd.DataFrame:
         """Each positive label as if it were the only one. Known cases do not say which label they have."""
@@ -97,7 +102,7 @@ class Assessor:
     def _prove(
         self, label: str | None, reading: Reading, settings: Settings, known: KnownCases | None
     ) -> tuple[Proven, Wealth]:
-        set_up = known and (known.places.tobytes(), known.target)
+        set_up = settings.total, settings.ranked, settings.scored, known and (known.places.tobytes(), known.target)
         with self._lock:
             if label not in self._proofs or self._proofs[label][0] != set_up:
                 proof = Proof(

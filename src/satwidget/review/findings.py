@@ -53,6 +53,8 @@ def _ranking(assessment: Assessment) -> Finding:
 def _known(assessment: Assessment) -> Finding:
     known, tally, topic = assessment.known, assessment.proven.known, "Known cases"
     confidence = assessment.settings.confidence
+    if known is None and assessment.settings.known:
+        return Finding(topic, "warning", "The known cases are set aside: they are no sample of the notes added since.")
     if known is None or tally is None:
         text = "None given. Positives known from a registry or from codes, if they are typical of all, are the "
         text += f"cheapest proof in a large cohort. {_needed(assessment.target, confidence)} Pass their ids as known= "

@@ -1,53 +1,149 @@
-"""Taking notes in: into a new review, or to check that they are the ones an existing review has."""
+"""Taking notes in: into a new review, into a running one, or to check that they are the ones that it has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 from satwidget.errors import SatwidgetError
-from satwidget.notes import NoteFormat, NoteReader, Source, source_paths
+from satwidget.notes import NoteFormat, NoteReader, Receipt, Source
+from satwidget.progress import Advance, progress, tell
+from satwidget.review.journal import Journal
 from satwidget.review.known import known_records
 from satwidget.review.queue import count_records, queue_of
 from satwidget.review.scope import in_scope
 from satwidget.review.settings import Settings, unit_for
 from satwidget.review.state import State, audit_event
-from satwidget.store import Event, Store
+from satwidget.store import Event, Store, Transaction
+
+_DETAILS = ("checksum", "score", "group", "patient", "date", "kind")
+#: About this share of an import's time goes on reading. The rest is ranking and indexing.
+_READING = 0.8
 
 
 def create_review(path: Path, source: Source, form: NoteFormat, given: Mapping[str, Any], reviewer: str) -> None:
     reader = NoteReader(source, form)
     settings = Settings(**{"unit": unit_for(reader.named.get("group")), **given})
-    with Store.create(path) as transaction:
-        checksums: list[int] = []
-        for batch in reader.texts():
-            transaction.add_texts(len(checksums), batch)
-            checksums += _checksums(batch)
-        notes = reader.details()
-        inside = notes[in_scope(notes, settings.scope)]
-        queue = queue_of(inside)
-        total = int(queue["top"].sum())
-        settings = replace(
-            settings,
-            columns=reader.named,
-            sources=[str(file.resolve()) for file in source_paths(source)],
-            scored=int((inside["score"].notna() & queue["top"]).sum()) if "score" in inside else 0,
-            total=total,
-            records_left_out=count_records(notes) - total,
-            notes_left_out=len(notes) - len(inside),
-        )
+    with progress("Importing notes") as advance, Store.create(path) as transaction:
+        notes = _store_texts(transaction, reader, advance)
+        notes, totals = _queued(notes, settings)
+        reader.counts.remarks["outside the scope"] += totals["notes_left_out"]
+        receipt = reader.receipt(len(notes))
+        origin = {"columns": reader.named, "id_column": reader.columns["id"], "sources": reader.paths}
+        settings = replace(settings, **origin, **totals, receipt=asdict(receipt))  # type: ignore[arg-type]
         check_reference_applies(settings)
-        top = queue["top"].reindex(notes.index, fill_value=False)
-        transaction.add_notes(notes.assign(checksum=checksums, record=queue["record"], top=top))
+        transaction.add_notes(notes)
+        advance(0.9)
         known_records(transaction, settings.known)
         transaction.put_settings(asdict(settings))
         transaction.append(Event("created", reviewer, target=settings.target, detail=loggable(asdict(settings))))
         if settings.audit:
             transaction.append(audit_event(State(), reviewer, settings.audit))
+    if reader.worth_telling(receipt):
+        tell(receipt)
+
+
+def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], reviewer: str) -> Receipt:
+    """The source is read twice, so that nothing is written unless it is new."""
+    with journal.transaction():
+        columns = journal.settings.columns
+    form = NoteFormat.from_arguments({**columns, **arguments})
+    source = list(source) if isinstance(source, Iterator) else source
+    reader = NoteReader(source, form)
+    if "group" in reader.named and "group" not in columns:
+        raise SatwidgetError("This review has no groups, so added notes cannot have any. Leave group= out.")
+    given = _without_texts(reader)
+    with progress("Adding notes") as advance, journal.transaction(write=True) as transaction:
+        settings, stored = journal.settings, transaction.notes_frame()
+        is_old = given["id"].isin(stored["id"])
+        if changes := _changes(stored, given[is_old]):
+            raise SatwidgetError(
+                f"Some of these notes are in the review already, but differ ({', '.join(changes)}). A note cannot "
+                "change under its label, so leave those out. Nothing was added."
+            )
+        reader.counts.left_out["in the review already"] += int(is_old.sum())
+        if is_old.all():
+            return reader.receipt(0)
+
+        start, again, fresh = int(stored.index[-1]) + 1, NoteReader(source, form), given.index[~is_old]
+        for batch in again.texts():
+            wanted = fresh.get_indexer(pd.Index(batch.positions)) >= 0
+            transaction.add_texts(start + batch.positions[wanted], list(compress(batch.encoded, wanted)))
+            advance(_READING * batch.done)
+        if not again.details().equals(given):
+            raise SatwidgetError("The notes changed while they were read. Wait for the export to end, and try again.")
+        new = given[~is_old].set_axis(start + fresh)
+        notes, totals = _queued(pd.concat([stored.drop(columns=["record", "top"]), new]), settings)
+        old, new = notes.iloc[: len(stored)], notes.iloc[len(stored) :]
+        reopened = _outranked(journal, stored["record"][stored["top"] & ~old["top"]])
+        reader.counts.remarks["outside the scope"] += int(new["record"].isna().sum())
+        reader.counts.remarks["negative group(s) with a new top note, which are offered again"] += len(reopened)
+        transaction.move_notes(old[old["record"].notna()])
+        transaction.add_notes(new)
+        origin = {"sources": [*settings.sources, *reader.paths], "added_from": settings.added_from or start}
+        transaction.put_settings(totals | origin)
+        receipt = reader.receipt(len(new))
+        journal.append(
+            Event("notes added", reviewer, detail={**totals, "receipt": asdict(receipt), "reopened": reopened})
+        )
+    return receipt
+
+
+def check_same_notes(path: Path, stored: pd.DataFrame, settings: Settings, source: Source, form: NoteFormat) -> None:
+    """The same notes may come in another order, or from another kind of file. Those added later may be among them."""
+    given = _without_texts(NoteReader(source, form))
+    first = stored[stored.index < (settings.added_from or np.inf)]
+    counts = {"new": (~given["id"].isin(stored["id"])).sum(), "missing": (~first["id"].isin(given["id"])).sum()}
+    if differences := [f"{count:,} {word}" for word, count in counts.items() if count] or _changes(stored, given):
+        raise SatwidgetError(
+            f"These are not the notes that {path.name} was created with ({', '.join(differences)}). To carry on "
+            "with that review, leave notes= out; its add_notes takes further ones. To review these notes alone, "
+            "give the new review another name."
+        )
+
+
+def _without_texts(reader: NoteReader) -> pd.DataFrame:
+    with progress("Checking notes") as advance:
+        for batch in reader.texts():
+            advance(batch.done)
+    return reader.details()
+
+
+def _store_texts(transaction: Transaction, reader: NoteReader, advance: Advance) -> pd.DataFrame:
+    """Returns the rest of the notes."""
+    written = [np.zeros(0, dtype=np.int64)]
+    for batch in reader.texts():
+        written.append(batch.positions)
+        transaction.add_texts(batch.positions, batch.encoded)
+        advance(_READING * batch.done)
+    notes, positions = reader.details(), np.concatenate(written)
+    transaction.drop_texts(positions[~np.isin(positions, notes.index)])
+    return notes
+
+
+def _queued(notes: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The notes with their places in the queue, and the settings that count them."""
+    inside = notes[in_scope(notes, settings.scope)] if settings.scope else notes
+    queue = queue_of(inside).reindex(notes.index)
+    top, total = queue["top"].eq(True), int(queue["top"].sum())
+    totals = {
+        "total": total,
+        "scored": int((notes["score"].notna() & top).sum()) if "score" in notes else 0,
+        "records_left_out": count_records(notes) - total,
+        "notes_left_out": len(notes) - len(inside),
+    }
+    return notes.assign(record=queue["record"], top=top), totals
+
+
+def _outranked(journal: Journal, records: "pd.Series[int]") -> list[int]:
+    """The notes on which those of `records` were labelled negative."""
+    negative = {name for name, positive in journal.settings.labels if not positive}
+    decisions = map(journal.state.decision, records.tolist())
+    return [decision.note for decision in decisions if decision and decision.label in negative]
 
 
 def check_reference_applies(settings: Settings) -> None:
@@ -65,32 +161,12 @@ def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
     return logged
 
 
-def check_same_notes(path: Path, stored: pd.DataFrame, source: Source, form: NoteFormat) -> None:
-    """The same notes may come in another order, or from another kind of file."""
-    reader = NoteReader(source, form)
-    checksums = [checksum for batch in reader.texts() for checksum in _checksums(batch)]
-    given = reader.details().assign(checksum=checksums).set_index("id")
-    stored = stored.set_index("id")
-
-    differences = []
-    if added := len(given.index.difference(stored.index)):
-        differences.append(f"{added:,} new")
-    if missing := len(stored.index.difference(given.index)):
-        differences.append(f"{missing:,} missing")
-    if not differences:
-        given = given.reindex(stored.index)
-        for column in ("checksum", "score", "group", "patient", "date", "kind"):
-            if changed := _count_changes(stored[column], given.get(column)):
-                differences.append(f"{changed:,} with another {'text' if column == 'checksum' else column}")
-    if differences:
-        raise SatwidgetError(
-            f"These are not the notes that {path.name} was created with ({', '.join(differences)}). To carry on "
-            "with that review, leave notes= out. To review these notes, give the new review another name."
-        )
-
-
-def _checksums(texts: Sequence[str | None]) -> list[int]:
-    return [crc32((text or "").encode(errors="replace")) for text in texts]
+def _changes(stored: pd.DataFrame, given: pd.DataFrame) -> list[str]:
+    """How the `given` notes differ from the stored ones with their ids."""
+    new = given.set_index("id")
+    old = stored.set_index("id").reindex(new.index)
+    counts = {column: _count_changes(old[column], new.get(column)) for column in _DETAILS}
+    return [f"{count:,} with another {name.replace('checksum', 'text')}" for name, count in counts.items() if count]
 
 
 def _count_changes(old: "pd.Series[Any]", new: "pd.Series[Any] | None") -> int:

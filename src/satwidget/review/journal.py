@@ -43,10 +43,10 @@ class Journal:
             finally:
                 self._open, self._uncommitted = None, False
 
-    def append(self, event: Event) -> None:
+    def append(self, *events: Event) -> None:
         with self.transaction(write=True) as transaction:
             self._uncommitted = True
-            transaction.append(event)
+            transaction.append(*events)
             self._catch_up(transaction)
 
     def close(self) -> None:
@@ -57,7 +57,10 @@ class Journal:
     def _catch_up(self, transaction: Transaction) -> None:
         try:
             events = transaction.events_after(self.state.revision)
-            if any(event.kind in ("created", "configured") for event in events):
+            if self.state.revision and any(event.kind == "notes added" for event in events):
+                # Every record has a new place.
+                self.state, events = State(), transaction.events_after(0)
+            if any(event.kind in ("created", "configured", "imported") for event in events):
                 self.settings = Settings.from_stored(transaction.settings())
             for event in events:
                 self.state.apply(event)

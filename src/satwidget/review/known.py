@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
-from satwidget.notes.cells import CellError, identifiers, is_blank
+from satwidget.notes.cells import CellError, identifiers, written
 from satwidget.store import Transaction
 
 MOST_KNOWN = 20_000
@@ -17,14 +17,14 @@ def check_known(known: object) -> list[str]:
     """The ids as text, each once and in order, so that the same set always compares equal."""
     if isinstance(known, str | bytes | Mapping | pd.DataFrame) or not isinstance(known, Iterable):
         raise SatwidgetError('known must be a list or a column of ids, such as registry["note_id"].')
-    cells = pd.Series(list(known), dtype=object).dropna().tolist()
+    cells = written(pd.Series(list(known), dtype=object).dropna().tolist())
     try:
-        ids = set(identifiers([cell for cell in cells if not is_blank(cell)], required=True))
+        ids = set(identifiers(cells, "known").drop_null().to_pylist())
     except CellError as error:
         raise SatwidgetError(f"An entry of known {error.problem}") from None
     if len(ids) > MOST_KNOWN:
         raise SatwidgetError(f"A review takes at most {MOST_KNOWN:,} known cases. Pass a random sample of them.")
-    return sorted(filter(None, ids))
+    return sorted(ids)
 
 
 def known_records(transaction: Transaction, ids: Sequence[str]) -> NDArray[np.int64]:

@@ -12,17 +12,20 @@ def queue_of(notes: pd.DataFrame) -> pd.DataFrame:
     Higher scores come first and missing ones last. Ties go by a hash of the id: the file's own order, or the
     ids', may follow the date or the diagnosis, and would break the bound's assumption.
     """
-    digests = b"".join(sha256(id.encode(errors="replace")).digest()[:8] for id in notes["id"].tolist())
     scores = notes["score"].to_numpy() if "score" in notes else np.zeros(len(notes))
-    ranked = notes.drop(columns="id").iloc[np.lexsort((np.frombuffer(digests, dtype=">u8"), -scores))]
+    tied, hashes = pd.Index(scores).duplicated(keep=False), np.zeros(len(notes), dtype=np.uint64)
+    digests = b"".join([sha256(id.encode()).digest()[:8] for id in notes["id"][tied].tolist()])
+    hashes[tied] = np.frombuffer(digests, dtype=">u8")
+    ranked = notes.filter(["group"]).iloc[np.lexsort((hashes, -scores))]
 
-    # Each note without a group is one of its own.
-    groups = -1 - np.arange(len(ranked))
+    groups = np.arange(len(ranked))
     if "group" in ranked:
         shared = pd.factorize(ranked["group"])[0]
-        groups = np.where(shared >= 0, shared, groups)
-    record = pd.Series(pd.factorize(groups)[0], index=ranked.index, dtype="Int64")
-    return pd.DataFrame({"record": record, "top": ~record.duplicated()})
+        # Each note without a group is one of its own.
+        groups = np.where(shared >= 0, shared, -1 - groups)
+        groups = pd.factorize(groups)[0]
+    top = np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
+    return pd.DataFrame({"record": pd.array(groups, dtype="Int64"), "top": top}, index=ranked.index)
 
 
 def count_records(notes: pd.DataFrame) -> int:

@@ -14,8 +14,8 @@ import pandas as pd
 from satwidget.checks import as_audit, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.files import PathName, as_path
-from satwidget.notes import NoteFormat, Source, is_table_path
-from satwidget.review import frames, intake
+from satwidget.notes import NoteFormat, Receipt, Source, is_table_path
+from satwidget.review import frames, imports, intake
 from satwidget.review.assessment import Assessor
 from satwidget.review.backtest import backtest_of
 from satwidget.review.journal import Journal
@@ -163,6 +163,43 @@ class Review(Views):
         with self._journal.transaction(write=True):
             yield
 
+    # Bringing more in
+
+    def add_notes(self, notes: Source, **columns: Any) -> Receipt:
+        """Rank further notes among the others. Labels stay, and the stop is worked out anew.
+
+        The columns keep the names that the review was created with, unless you name others. Notes that it has
+        already are passed over, so this may be run again.
+        """
+        return intake.add_notes(self._journal, notes, columns, self.reviewer)
+
+    def import_labels(
+        self,
+        source: Source,
+        *,
+        id: str | None = None,
+        label: str | None = None,
+        meanings: Mapping[Any, str | None] | None = None,
+        **options: Any,
+    ) -> Receipt:
+        """Take labels from a table with an `id` and a `label` column, such as a spreadsheet or an ASReview export.
+
+        They count as found, but are no evidence about the unread records, and never replace a label made here.
+        `meanings` maps the table's words to this review's labels, or to None to pass over those rows.
+        For a table with a row for each group, name that column with `group=` in place of `id=`.
+        """
+        return imports.import_labels(self._journal, source, id, label, meanings or {}, options, self.reviewer)
+
+    def undo_imports(self) -> int:
+        """Take back every imported label, and return their number."""
+        return imports.undo_imports(self._journal, self.reviewer)
+
+    @property
+    def receipt(self) -> Receipt | None:
+        """What became of each row when the review was created. None for a review from format 1."""
+        stored = self.settings.receipt
+        return Receipt(**stored) if stored else None
+
     # Settings
 
     @property
@@ -274,21 +311,27 @@ class Review(Views):
             scores = transaction.record_scores()
         return backtest_of(self._assessor.assess(), scores, target, in_a_row)
 
-    def to_frame(self, *, text: bool = False) -> pd.DataFrame:
-        """A row for each note, in the order of import, with the label that stands."""
+    def to_frame(self, *, text: bool = False, by: str = "note") -> pd.DataFrame:
+        """A row for each note, in the order of import, with the label that stands. Or `by` "group" or "patient"."""
         with self._journal.transaction() as transaction:
-            return frames.labels_frame(transaction, self._journal.state, dict(self.settings.labels), text)
+            notes = frames.labels_frame(transaction, self._journal.state, dict(self.settings.labels), text)
+        return frames.summarise(notes, by)
 
     def history(self) -> pd.DataFrame:
         """The log: a row for each event, in order."""
         with self._journal.transaction() as transaction:
             return frames.history_frame(transaction)
 
-    def export(self, path: PathName, *, text: bool = False) -> None:
-        """Write `to_frame` as .csv or .parquet."""
+    def export(
+        self, path: PathName, *, text: bool = False, by: str = "note", format: str | None = None, cohort_id: int = 1
+    ) -> list[Path]:
+        """Write `to_frame` as .xlsx, .csv or .parquet, or as .json for Label Studio. Returns the files written.
+
+        `format` may be "redcap", or "omop" for the COHORT table with the definition `cohort_id`.
+        """
         from satwidget.outputs.export import export
 
-        export(self, path, text=text)
+        return export(self, path, text=text, by=by, format=format, cohort_id=cohort_id)
 
     def _pace(self) -> float | None:
         with self._journal.transaction():
@@ -320,7 +363,7 @@ class Review(Views):
         if notes is not None:
             with self._journal.transaction() as transaction:
                 stored = transaction.notes_frame()
-            intake.check_same_notes(self.path, stored, notes, form)
+            intake.check_same_notes(self.path, stored, self.settings, notes, form)
         elif other := form.named().items() - self.settings.columns.items():
             raise SatwidgetError(
                 f"{self.path.name} was not created with this {min(other)[0]}=. Leave it out, or pass notes= "
@@ -345,7 +388,7 @@ class Review(Views):
 
 
 def _check_path(path: Path, has_notes: bool) -> None:
-    if is_table_path(path) or os.path.isdir(path):
+    if os.path.isdir(path) or (is_table_path(path) and not os.path.exists(path)):
         raise SatwidgetError(
             f"The first argument names the review's own file, and {path.name} cannot be that. Write it like "
             'Review("study.review", notes="notes.csv").'

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from satwidget.checks import as_audit, as_confidence, as_target
+from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.review.known import check_known
 from satwidget.review.reference import check_model, read_reference
@@ -44,7 +45,13 @@ class Settings:
     audit: float = 0.0
     unit: str = "notes"
     columns: dict[str, str] = field(default_factory=dict)
+    #: The header's name for the ids, by which other tables may be joined.
+    id_column: str | None = None
+    #: Every file and folder that notes, scores or labels came from.
     sources: list[str] = field(default_factory=list)
+    #: The receipt of the first import, and the first position after its notes if more have been added.
+    receipt: dict[str, Any] | None = None
+    added_from: int | None = None
     #: Records in scope, and those of them that have a score.
     total: int = 0
     scored: int = 0
@@ -59,8 +66,8 @@ class Settings:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
-        """Format 1 had no known cases and no audit, and kept only the scores that its reference had read."""
-        stored = {"known": [], "audit": 0.0, **stored}
+        """What format 1 lacked takes its default. It kept only the scores that its reference had read."""
+        stored = {**vars(cls()), **stored}
         if reference := stored["reference"]:
             read = reference["scores"]
             stored["reference"] = {"all_scores": read, "top": len(read), "whole": False, **reference}
@@ -120,7 +127,7 @@ def check_reviewer(reviewer: object) -> str:
 
 def unit_for(group_column: str | None) -> str:
     """What to call the records, going by the name of the group column."""
-    if group_column is None:
+    if group_column is None or plain(group_column) == "notecsnid":
         return "notes"
     if re.search("enc|csn|hadm|visit|admission", group_column, re.IGNORECASE):
         return "encounters"

@@ -36,6 +36,12 @@ class State:
         self.used_labels: set[str] = set()
         #: The note that each reviewer was last offered, while they have decided nothing since.
         self.offered: dict[str, int] = {}
+        #: The number of the event that last added notes. Earlier labels are no evidence about those.
+        self.grown_at = 0
+        #: Whether notes were added since the known cases were given, which then are no sample of all positives.
+        self.known_outgrown = False
+        #: By note, the negative label of a group that went back to the queue because it got a new top note.
+        self.outranked: dict[int, LoggedEvent] = {}
         self._undoable: defaultdict[str, list[LoggedEvent]] = defaultdict(list)
 
     def apply(self, event: LoggedEvent) -> None:
@@ -48,7 +54,11 @@ class State:
                 self.audits.append((event.detail["turn"], event.detail["share"]))
             case "offered":
                 self.offered[event.reviewer] = event.note
-            case "labelled" | "deferred":
+            case "notes added" if event.detail:
+                self._grow(event.number, set(event.detail["reopened"]))
+            case "configured" if event.detail and "known" in event.detail:
+                self.known_outgrown = False
+            case "labelled" | "deferred" | "imported":
                 self._decide(event)
             case "undone":
                 self._undo(event)
@@ -79,6 +89,10 @@ class State:
         waiting = [events[-1] for events in self.decisions.values() if events[-1].kind == "deferred"]
         return min(waiting).record if waiting else None
 
+    def imported(self) -> int:
+        """How many records stand as they were imported."""
+        return sum(events[-1].kind == "imported" for events in self.decisions.values())
+
     def labels(self) -> list[str | None]:
         """The label of each record in the order of `reading`, or None where it is deferred."""
         return [events[-1].label for events in self.decisions.values()]
@@ -86,12 +100,14 @@ class State:
     def reading(self, labels: Mapping[str, bool]) -> Reading:
         count = len(self.decisions)
         names = self.labels()
+        firsts = [events[0] for events in self.decisions.values()]
+        in_turn = np.fromiter((event.in_turn and event.number > self.grown_at for event in firsts), np.bool_, count)
         return Reading(
             records=np.fromiter(self.decisions, np.int64, count),
             positive=np.fromiter((name is not None and labels[name] for name in names), np.bool_, count),
             deferred=np.fromiter((name is None for name in names), np.bool_, count),
-            in_turn=np.fromiter((events[0].in_turn for events in self.decisions.values()), np.bool_, count),
-            drawn=np.fromiter((bool(events[0].detail) for events in self.decisions.values()), np.bool_, count),
+            in_turn=in_turn,
+            drawn=in_turn & np.fromiter((bool(event.detail) for event in firsts), np.bool_, count),
             head=self.head,
         )
 
@@ -108,21 +124,33 @@ class State:
         self.first_target = self.first_target or self.target
         self.turn += bool(event.in_turn)
         self.decisions.setdefault(event.record, []).append(event)
-        self._undoable[event.reviewer].append(event)
-        self.offered.pop(event.reviewer, None)
+        if event.kind != "imported":
+            self._undoable[event.reviewer].append(event)
+            self.offered.pop(event.reviewer, None)
         if event.label is not None:
             self.used_labels.add(event.label)
         while self.head in self.decisions:
             self.head += 1
 
     def _undo(self, event: LoggedEvent) -> None:
-        undone = self._undoable[event.reviewer].pop()
-        standing = self.decisions[undone.record]
-        standing.remove(undone)
+        standing = self.decisions[event.record]
+        undone = standing.pop([decision.number for decision in standing].index(event.undoes))
+        if undone.kind != "imported":
+            self._undoable[event.reviewer].pop()
         self.turn -= bool(undone.in_turn)
         if not standing:
             del self.decisions[undone.record]
             self.head = min(self.head, undone.record)
+
+    def _grow(self, number: int, reopened: set[int]) -> None:
+        self.grown_at, self.known_outgrown = number, True
+        self.offered.clear()
+        for record in [record for record, events in self.decisions.items() if events[-1].note in reopened]:
+            last = self.decisions.pop(record)[-1]
+            self.outranked[last.note] = last
+            self.head = min(self.head, record)
+        for stack in self._undoable.values():
+            stack[:] = [event for event in stack if event.record in self.decisions]
 
 
 def audit_event(state: State, reviewer: str, share: float) -> Event:

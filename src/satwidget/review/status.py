@@ -26,6 +26,8 @@ class Status:
     reviewed: int
     found: int
     deferred: int
+    #: Of those reviewed, the ones whose labels were made elsewhere.
+    imported: int
     total: int
     target: float
     confidence: float
@@ -67,6 +69,10 @@ def status_of(assessment: Assessment) -> Status:
     remarks += [finding.text for finding in findings if finding.tone == "warning"]
     if deferred:
         remarks.append(f"{deferred:,} deferred: counted as missed positives until labelled.")
+    if assessment.imported:
+        remarks.append(f"{assessment.imported:,} labels are imported: taken as right, but no evidence about the rest.")
+    if assessment.before_growth and state != "confirmed":
+        remarks.append(f"Notes were added, so the bound began anew after {assessment.before_growth:,} records.")
     if assessment.unranked and proven.route != "known cases":
         remarks.append(
             f"{assessment.unranked:,} without a score come last, and the bound counts them as missed until they are "
@@ -81,6 +87,7 @@ def status_of(assessment: Assessment) -> Status:
         reviewed=len(reading.records) - deferred,
         found=found,
         deferred=deferred,
+        imported=assessment.imported,
         total=settings.total,
         target=assessment.target,
         confidence=settings.confidence,

@@ -9,13 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget.checks import as_scored_labels, as_scores
-from satwidget.columns import find_column, plain
+from satwidget.columns import BLANKS, TRUTH, find_column, plain
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.ratios import positive_ratios
 
-_TRUTH = {"1": True, "1.0": True, "true": True, "yes": True, "positive": True, "positives": True}
-_TRUTH |= {"0": False, "0.0": False, "false": False, "no": False, "negative": False, "negatives": False}
-_NOT_READ = {"", "automatic", "null", "na", "nan", "none"}
+_NOT_READ = BLANKS | {"automatic"}
 _LAYOUTS = (
     "Pass a review, a DataFrame with the columns score and label (0 or 1), or one in the authors' layout "
     "(Proc1SVM, Category, Category2). To read a file, use satwidget.read_table."
@@ -93,7 +91,7 @@ class Cohort:
         truth = words(truth_at).str.casefold()
         automatic = (truth == "automatic") | ("source" in at and words(at["source"]) == "automatic")
         read = ~truth.isin(_NOT_READ) & ~automatic
-        if (unknown := read & ~truth.isin(_TRUTH)).any():
+        if (unknown := read & ~truth.isin(TRUTH)).any():
             raise SatwidgetError(
                 f"Column {header[truth_at]!r} is neither positive nor negative in data row "
                 f"{unknown.argmax() + 1}. Use 1 and 0, or add a column called positive that holds them."
@@ -103,7 +101,7 @@ class Cohort:
             raise SatwidgetError("No record has both a score and a label. Label some scored records first.")
 
         scores = as_scores(frame.iloc[:, score_at].to_numpy()[read])
-        labels = truth[read].map(_TRUTH).to_numpy(dtype=np.bool_)
+        labels = truth[read].map(TRUTH).to_numpy(dtype=np.bool_)
         names = words(at.get("category", at.get("label", truth_at)))[read].to_numpy(dtype=np.str_)
         nameless = np.isin(np.char.lower(names), ["", "0", "1", "0.0", "1.0", "true", "false"])
         names = np.where(nameless, np.where(labels, "Positive", "Negative"), names)

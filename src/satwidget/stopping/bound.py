@@ -89,10 +89,7 @@ class Bound:
 
     @property
     def rise(self) -> float:
-        """How late the positives came among the bets, in standard errors of a random order's mean place."""
-        if not self._lost:
-            return math.inf
-        return (self._places / (self._lost * self._bets) - 0.5) * math.sqrt(12 * self._lost)
+        return rise_of(self._places, self._lost, self._bets)
 
     @property
     def doubted(self) -> bool:
@@ -118,6 +115,11 @@ class Bound:
         self.wealth = copy(self._fresh)
         self._bets = self._lost = self._deferred = 0
         self._places = 0.0
+
+
+def rise_of(sum_of_places: float, positives: int, records: int) -> float:
+    """How late the positives came, in standard errors of a random order's mean place."""
+    return (sum_of_places / (positives * records) - 0.5) * math.sqrt(12 * positives) if positives else math.inf
 
 
 def recall_of(found: int, positives: int) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satwidget.stopping import audit
-from satwidget.stopping.bound import Bound, recall_of
+from satwidget.stopping.bound import RISING, Bound, recall_of, rise_of
 from satwidget.stopping.known import KnownCases, Tally
 
 Route = Literal["ranking", "known cases", "audit", "count"]
@@ -73,7 +73,7 @@ class Proof:
         tally = self._known.tally(top, reading.by_rank(reading.deferred)) if self._known else None
 
         by_bets = self.bound.update(suspect[covered], in_turn, deferred).by_bets
-        doubt: Doubt | None = "rising" if self.bound.doubted else None
+        doubt: Doubt | None = "rising" if self.bound.doubted and not _falls_by_rank(reading) else None
         outdone = audit.outdoes_ranking(positive, drawn, in_turn & ~drawn)
         if outdone or audit.exceeds(by_bets, self._ranked, positive, drawn):
             doubt = "audit"
@@ -92,3 +92,9 @@ class Proof:
         route = max(recalls, key=recalls.__getitem__)
         wealth = self.bound.wealth
         return Proven(recalls[route], route, doubt, claimed, self.bound.rise, wealth.restarts, by_audit, tally)
+
+
+def _falls_by_rank(reading: Reading) -> bool:
+    """Labels that placed no bet, such as imported ones, can still show that the ranking puts positives first."""
+    places = np.flatnonzero(reading.by_rank(reading.positive | reading.deferred))
+    return not reading.in_turn.all() and rise_of(float((places + 0.5).sum()), len(places), reading.head) < -RISING

@@ -5,7 +5,16 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 EventKind = Literal[
-    "created", "offered", "labelled", "deferred", "undone", "threshold moved", "configured", "audit set"
+    "created",
+    "offered",
+    "labelled",
+    "deferred",
+    "imported",
+    "undone",
+    "threshold moved",
+    "configured",
+    "audit set",
+    "notes added",
 ]
 
 

@@ -1,0 +1,195 @@
+"""One pass over the rows of a source. It hands on the text, which is nearly all of their size, and keeps the rest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from satwidget.errors import SatwidgetError
+from satwidget.notes import cells
+from satwidget.notes.arguments import NoteFormat
+from satwidget.notes.cells import Texts
+from satwidget.notes.dates import dates
+from satwidget.notes.formats import Tables
+from satwidget.notes.receipt import Counts
+from satwidget.notes.tables import EMPTY, LONGEST_NOTE, NO_DATA, Batch, Table
+
+MOST_ROWS = 50_000_000
+TOO_LONG = f"has over {LONGEST_NOTE:,} characters, the limit. Split the note."
+
+#: Takes a table, and gives the position of each role's column.
+Locate = Callable[[Table], dict[str, int]]
+
+# What stands where the id would, in a row without text below a table: a sum, or a sentence.
+_FOOTER = r"(?i)^\s*((grand |sub)?totals?\b.*|sum|\S+ \S+ .*)$"
+_EXACT = ("label", "comment", "reviewer", "source", "kind", "line", "version", "contact")
+
+
+class Piece(NamedTuple):
+    """The text of the rows from `start` on. Positions count the rows of all tables that are not left out at once."""
+
+    start: int
+    texts: Texts
+    table: Table
+    done: float
+
+
+@dataclass(frozen=True)
+class _Origin:
+    row_word: str
+    name: str
+    #: The header's name for each role.
+    columns: dict[str, str]
+    numbers: NDArray[np.int64]
+
+    def place(self, number: int) -> str:
+        return f"{self.row_word} {number} of {self.name}"
+
+
+class Scan:
+    def __init__(self, tables: Tables, locate: Locate, form: NoteFormat) -> None:
+        self.counts = Counts()
+        #: The header's name for each role, in the table that is being read.
+        self.columns: dict[str, str] = {}
+        self._tables, self._locate, self._form = tables, locate, form
+        self._origins: list[_Origin] = []
+        self._parts: list[pd.DataFrame] = []
+        self._count = 0
+
+    def __iter__(self) -> Iterator[Piece]:
+        for part, table in self._tables:
+            positions = self._locate(table)
+            self.columns = {role: table.header[position] for role, position in positions.items()}
+            start, numbers = self._count, [np.zeros(0, dtype=np.int64)]
+            kept: defaultdict[str, list[Any]] = defaultdict(list)
+            for batch in table.batches(list(positions.values()), self.counts):
+                rows, texts = self._data_rows(batch, list(positions))
+                numbers.append(rows)
+                for role, column in texts.items():
+                    kept[role].append(column.is_valid() if role == "text" else column)
+                if "text" in texts:
+                    if (long := longer_than_limit(texts["text"])).any():
+                        place = f"{table.row_word} {rows[long.argmax()]} of {table.name}"
+                        raise cell_refusal(place, self.columns["text"], TOO_LONG)
+                    yield Piece(self._count, texts["text"], table, (part + batch.done) / len(self._tables))
+                self._count += len(rows)
+                if self._count > MOST_ROWS:
+                    raise SatwidgetError(f"There are over {MOST_ROWS:,} rows, the limit. Narrow the export.")
+            self._origins.append(_Origin(table.row_word, table.name, self.columns, np.concatenate(numbers)))
+            if self._count > start:
+                self._parts.append(self._convert(start, {role: pa.concat_arrays(kept[role]) for role in kept}))
+
+    def frame(self) -> pd.DataFrame:
+        """Every column but the text, by position. It finishes the scan, if that has not begun."""
+        if not self._origins:
+            for _ in self:
+                pass
+        if not any(len(part) for part in self._parts):
+            left_out = "".join(f" Left out, {why}: {count:,}." for why, count in (+self.counts.left_out).items())
+            raise SatwidgetError(f"There are no notes below the header. Check the export.{left_out}")
+        self._parts = [pd.concat(self._parts)]
+        return self._parts[0]
+
+    def place(self, position: int) -> str:
+        origin, number = self._origin(position)
+        return origin.place(number)
+
+    def refusal(self, position: int, role: str, problem: str) -> SatwidgetError:
+        origin, number = self._origin(position)
+        return cell_refusal(origin.place(number), origin.columns[role], problem)
+
+    def without_repeats(self, rows: pd.DataFrame, key: list[str], what: str, cure: str) -> pd.DataFrame:
+        """A row that is there twice, as after a join, counts once. Rows that share `key` and differ are refused."""
+        shared = rows[rows.duplicated(key, keep=False)]
+        repeats = shared.duplicated()
+        different = shared[~repeats]
+        if (clashes := different.duplicated(key)).any():
+            same = different.groupby(key, dropna=False, sort=False).ngroup()
+            first, second = same.index[same == same[clashes].iloc[0]][:2]
+            if len(id := different["id"][first]) > 15 and id.isdigit() and id.endswith("0"):
+                cure = "Excel may have rounded it to 15 digits. Export the column as text, or name another with id=."
+            place = self.place(first)
+            raise SatwidgetError(
+                f"{place[0].upper()}{place[1:]} and {self.place(second)} have the same {what}, but differ "
+                f"({clashes.sum():,} such in all). {cure}"
+            )
+        self.counts.left_out["an exact repeat of an earlier row"] += int(repeats.sum())
+        return rows.drop(index=shared.index[repeats]) if repeats.any() else rows
+
+    def _origin(self, position: int) -> tuple[_Origin, int]:
+        for origin in self._origins:
+            if position < len(origin.numbers):
+                break
+            position -= len(origin.numbers)
+        return origin, int(origin.numbers[position])
+
+    def _data_rows(self, batch: Batch, roles: list[str]) -> tuple[NDArray[np.int64], dict[str, Texts]]:
+        texts = {
+            role: cells.written(column, numbers=role == "score")
+            for role, column in zip(roles, batch.columns, strict=True)
+        }
+        ids = cells.trimmed(texts["id"]).fill_null("")
+        # SQL Server underlines its header.
+        heading = np.asarray(pc.equal(pc.utf8_ltrim(ids, "\ufeff"), self.columns["id"])) | cells.matches(ids, "^--+$")
+        empty = np.asarray(pc.equal(ids, ""))
+        for role, column in texts.items():
+            if role != "id" and (heading.any() or empty.any()):
+                words = cells.trimmed(column).fill_null("")
+                heading = heading & (np.asarray(pc.equal(words, self.columns[role])) | cells.matches(words, "^-+$"))
+                empty = empty & np.asarray(pc.equal(words, ""))
+        reasons = {EMPTY: empty, NO_DATA: heading}
+        if "error" in texts:
+            reasons["flagged as an error"] = cells.matches(texts.pop("error"), r"(?i)^\s*(1([.,]0)?|true|t|y|yes)\s*$")
+        keep = np.ones(len(ids), dtype=np.bool_)
+        for reason, rows in reasons.items():
+            self.counts.left_out[reason] += int((keep & rows).sum())
+            keep &= ~rows
+        if keep.all():
+            return batch.numbers, texts
+        return batch.numbers[keep], {role: column.filter(keep) for role, column in texts.items()}
+
+    def _convert(self, start: int, texts: dict[str, Texts]) -> pd.DataFrame:
+        footer = cells.matches(texts["id"], _FOOTER)
+        if len(texts) == 1 or footer.all():
+            footer = cells.matches(texts["id"], r"(?i)^\s*(grand )?total\s*$")
+        if "text" in texts:
+            footer = (footer | np.asarray(texts["id"].is_null())) & ~np.asarray(texts.pop("text"))
+        footer = np.logical_and.accumulate(footer[::-1])[::-1]
+        end = len(footer) - int(footer.sum())
+        self.counts.left_out[NO_DATA] += len(footer) - end
+        columns = {}
+        for role, column in texts.items():
+            try:
+                columns[role] = self._values(role, column[:end])
+            except cells.CellError as error:
+                raise self.refusal(start + error.position, role, error.problem) from None
+        return pd.DataFrame(columns).set_axis(pd.RangeIndex(start, start + end))
+
+    def _values(self, role: str, texts: Texts) -> Any:
+        if role == "score":
+            return cells.scores(texts, self._form.decimal)
+        if role == "date":
+            return dates(texts, self._form.dayfirst)
+        if role in _EXACT:
+            return cells.as_series(cells.without_blanks(texts) if role == "kind" else cells.trimmed(texts))
+        return cells.as_series(cells.identifiers(texts, role))
+
+
+def longer_than_limit(texts: Texts) -> NDArray[np.bool_]:
+    return lengths_from(texts, LONGEST_NOTE) > LONGEST_NOTE
+
+
+def lengths_from(texts: Texts, shortest: int) -> NDArray[np.int64]:
+    """The length of each text in characters, or less than `shortest` if it is. Counting bytes is free."""
+    lengths = np.asarray(pc.binary_length(texts).fill_null(0))
+    return lengths if (lengths < shortest).all() else np.asarray(pc.utf8_length(texts).fill_null(0))
+
+
+def cell_refusal(place: str, column: str, problem: str) -> SatwidgetError:
+    return SatwidgetError(f"{place[0].upper()}{place[1:]}, column {column!r}, {problem}")

@@ -1,0 +1,48 @@
+"""Tasks in Label Studio's JSON format, and the labelling config that shows them."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import pandas as pd
+
+_CHUNK_ROWS = 10_000
+
+
+def write_tasks(frame: pd.DataFrame, path: Path) -> None:
+    """A task for each row in scope. A label that was passed on within a group is a prediction, not an annotation."""
+    frame = frame[frame["in_scope"]].drop(columns="in_scope")
+    with path.open("w", encoding="utf-8") as file:
+        file.write("[")
+        for start in range(0, len(frame), _CHUNK_ROWS):
+            rows = json.loads(
+                frame[start : start + _CHUNK_ROWS].to_json(orient="records", date_format="iso", double_precision=15)
+            )
+            file.write("," * bool(start) + ",\n".join(json.dumps(_task(row), ensure_ascii=False) for row in rows))
+        file.write("]\n")
+
+
+def _task(row: dict[str, Any]) -> dict[str, Any]:
+    label, comment = row.pop("label"), row.pop("comment")
+    task = {"data": row | ({"text": row["text"] or ""} if "text" in row else {})}
+    if label is None:
+        return task
+    result = [{"from_name": "label", "to_name": "note", "type": "choices", "value": {"choices": [label]}}]
+    if comment:
+        result.append({"from_name": "comment", "to_name": "note", "type": "textarea", "value": {"text": [comment]}})
+    if row["source"] == "automatic":
+        return {**task, "predictions": [{"model_version": "its group's label", "result": result}]}
+    return {**task, "annotations": [{"result": result}]}
+
+
+def write_config(labels: Iterable[str], text: bool, path: Path) -> None:
+    view = ElementTree.Element("View")
+    ElementTree.SubElement(view, "Text", name="note", value="$text" if text else "$id")
+    choices = ElementTree.SubElement(view, "Choices", name="label", toName="note", choice="single")
+    for label in labels:
+        ElementTree.SubElement(choices, "Choice", value=label)
+    ElementTree.SubElement(view, "TextArea", name="comment", toName="note")
+    ElementTree.indent(view)
+    path.write_text(ElementTree.tostring(view, encoding="unicode") + "\n", encoding="utf-8")

@@ -1,0 +1,83 @@
+"""The files for a new REDCap project: a data dictionary, and records for its Data Import Tool."""
+
+import html
+import re
+
+import pandas as pd
+
+FORM = "chart_review"
+
+_DICTIONARY = [
+    "Variable / Field Name",
+    "Form Name",
+    "Section Header",
+    "Field Type",
+    "Field Label",
+    "Choices, Calculations, OR Slider Labels",
+    "Field Note",
+    "Text Validation Type OR Show Slider Number",
+    "Text Validation Min",
+    "Text Validation Max",
+    "Identifier?",
+    "Branching Logic (Show field only if...)",
+    "Required Field?",
+    "Custom Alignment",
+    "Question Number (surveys only)",
+    "Matrix Group Name",
+    "Matrix Ranking?",
+    "Field Annotation",
+]
+#: For each column: its variable, type, caption and validation, and whether it may identify a patient.
+_FIELDS = {
+    "record_id": ("record_id", "text", "Record ID", "", True),
+    "id": ("note_id", "text", "Note", "", True),
+    "group": ("group_id", "text", "Group", "", True),
+    "patient": ("patient_id", "text", "Patient", "", True),
+    "date": ("note_date", "text", "Date of the note", "datetime_seconds_ymd", True),
+    "kind": ("note_kind", "text", "Type of the note", "", False),
+    "notes": ("note_count", "text", "Notes in the group", "integer", False),
+    "rank": ("note_rank", "text", "Rank", "integer", False),
+    "label": ("review_label", "radio", "Label", "", False),
+    "labels": ("review_labels", "text", "Labels", "", False),
+    "positive": ("positive", "yesno", "Positive", "", False),
+    "source": ("label_source", "text", "Source of the label", "", False),
+    "reviewer": ("reviewer", "text", "Reviewer", "", False),
+    "time": ("label_time", "text", "Time of the label (UTC)", "datetime_seconds_ymd", False),
+    "comment": ("review_comment", "notes", "Comment", "", True),
+    "records": ("record_count", "text", "Records in scope", "integer", False),
+    "read": ("read_count", "text", "Records read", "integer", False),
+    "found": ("found_count", "text", "Positive records", "integer", False),
+    "first_positive": ("first_positive", "text", "Date of the first positive", "datetime_seconds_ymd", True),
+    "text": ("note_text", "notes", "Text of the note", "", True),
+}
+
+
+def tables(frame: pd.DataFrame, by: str, labels: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of `frame` that have a label, and their dictionary."""
+    frame = frame[frame["labels" if by == "patient" else "label"].notna()]
+    names = frame["id" if by == "note" else by].map(_record_name, na_action="ignore").astype("string")
+    if by == "group":
+        names = names.fillna("note__" + frame["id"].map(_record_name).astype("string"))
+    records = frame.assign(record_id=names, positive=frame["positive"].astype("Int64")).filter(list(_FIELDS))
+    if "label" in records:
+        records["label"] = records["label"].map({name: code for code, name in enumerate(labels, 1)})
+    for name in records.select_dtypes(["datetime", "datetimetz"]).columns:
+        records[name] = records[name].dt.strftime("%Y-%m-%d %H:%M:%S")
+
+    # REDCap shows a choice as HTML, fills in [variables], and splits the choices at each bar.
+    shown = (
+        re.sub(r"[|\[\]]", lambda sign: f"&#{ord(sign[0])};", html.escape(" ".join(name.split()), quote=False))
+        for name in labels
+    )
+    choices = " | ".join(f"{code}, {name}" for code, name in enumerate(shown, 1))
+    fields = [
+        [variable, FORM, "", kind, caption, choices * (kind == "radio"), "", check, "", "", "y" * identifies, *[""] * 7]
+        for variable, kind, caption, check, identifies in map(_FIELDS.__getitem__, records.columns)
+    ]
+    records = records.rename(columns=lambda name: _FIELDS[name][0]).assign(**{f"{FORM}_complete": 2})
+    return records, pd.DataFrame(fields, columns=_DICTIONARY)
+
+
+def _record_name(id: str) -> str:
+    """REDCap refuses some signs in a record's name. Each becomes its code, so that different ids stay different."""
+    return re.sub(r"^-|[^A-Za-z0-9.-]", lambda sign: f"_{ord(sign[0]):X}_", id)

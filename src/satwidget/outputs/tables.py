@@ -1,0 +1,92 @@
+"""A frame as a CSV file, a workbook or a Parquet file, in which text stays text."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+_SHEET_ROWS = 1_048_575
+#: Excel takes 32,767 characters, and counts an emoji as two.
+_CELL_CHARACTERS = 32_767
+_WIDTHS = {"comment": 40, "text": 80, "time (UTC)": 20, "date": 20, "first_positive": 20}
+
+
+def write_parquet(frame: pd.DataFrame, path: Path) -> None:
+    frame.to_parquet(path, index=False)
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    # A spreadsheet would run text that starts like a formula. An apostrophe in front keeps it text.
+    as_text = {name: frame[name].str.replace(r"^(\s*[=+@-]|[\t\r])", r"'\1", regex=True) for name in _texts(frame)}
+    # Without the byte-order mark, Excel does not read the file as UTF-8.
+    frame.assign(**as_text).to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+
+
+def write_workbook(frame: pd.DataFrame, path: Path) -> None:
+    """Rows past Excel's limit go on in a further sheet, and text past its limit in a further column."""
+    import xlsxwriter
+
+    frame = _within_cells(frame)
+    if "time" in frame:
+        frame = frame.assign(time=frame["time"].dt.tz_localize(None)).rename(columns={"time": "time (UTC)"})
+    # The rows pass through temporary files, which belong beside the export and not in the system's folder.
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name) as folder:
+        options = {
+            "constant_memory": True,
+            "tmpdir": folder,
+            "use_zip64": True,
+            "default_date_format": "yyyy-mm-dd hh:mm:ss",
+        }
+        try:
+            with xlsxwriter.Workbook(str(path), options) as book:
+                for number, start in enumerate(range(0, max(len(frame), 1), _SHEET_ROWS), 1):
+                    _fill(book, "Labels" if number == 1 else f"Labels {number}", frame[start : start + _SHEET_ROWS])
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    ".xlsx": write_workbook,
+    ".csv": write_csv,
+    ".parquet": write_parquet,
+}
+
+
+def _texts(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame.columns if isinstance(frame[name].dtype, pd.StringDtype)]
+
+
+def _within_cells(frame: pd.DataFrame) -> pd.DataFrame:
+    for name in _texts(frame):
+        if (frame[name].str.len() > _CELL_CHARACTERS // 2).any():
+            pieces = pd.DataFrame([dict(enumerate(_pieces(text))) for text in frame[name].fillna("")], dtype="string")
+            frame = frame.assign(**{f"{name} {at + 1}" if at else name: pieces[at] for at in range(pieces.shape[1])})
+    return frame
+
+
+def _pieces(text: str) -> list[str]:
+    size = _CELL_CHARACTERS if len(text.encode("utf-16-le")) == 2 * len(text) else _CELL_CHARACTERS // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _fill(book: Any, title: str, frame: pd.DataFrame) -> None:
+    sheet, as_text = book.add_worksheet(title), book.add_format({"num_format": "@"})
+    for column, name in enumerate(frame.columns):
+        # As text, an id keeps its zeros even when somebody edits the cell.
+        sheet.set_column(column, column, _WIDTHS.get(name, 14), as_text if name in ("id", "group", "patient") else None)
+    sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+    for start in range(0, len(frame), 10_000):
+        part = frame[start : start + 10_000]
+        for row, cells in enumerate(part.astype(object).where(part.notna(), None).to_numpy().tolist(), start + 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str) and cell.startswith("<r>"):
+                    # XlsxWriter would take this for its own markup, and not escape it.
+                    sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
+                elif isinstance(cell, str) and cell:
+                    sheet.write_string(row, column, cell)
+                elif cell is not None:
+                    sheet.write(row, column, cell)

@@ -1,0 +1,151 @@
+"""The queries on a review."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Select, Text, bindparam, cast, func, inspect, select
+
+from satwidget.store import schema
+from satwidget.store.events import Event, LoggedEvent
+from satwidget.store.schema import events, notes, settings, texts
+
+_BULK_ROWS = 50_000
+
+# Built once: making a statement costs more than running it, and these run on every key press.
+_NOTE = select(*(column for column in notes.c if column.name != "checksum"))
+_NOTE_BY_ID = _NOTE.where(notes.c.id == bindparam("id"))
+_NOTE_AT = _NOTE.where(notes.c.position == bindparam("position"))
+_TOP_NOTE = _NOTE.where(notes.c.record == bindparam("record"), notes.c.top)
+_GROUP = _NOTE.where(notes.c.record == bindparam("record")).order_by(notes.c.top.desc(), notes.c.date, notes.c.id)
+_GROUP_SIZE = select(func.count()).where(notes.c.record == bindparam("record"))
+_TEXT = select(texts.c.text).where(texts.c.position == bindparam("position"))
+_EVENTS_AFTER = (
+    select(*(notes.c.record if name == "record" else events.c[name] for name in LoggedEvent._fields))
+    .select_from(events.outerjoin(notes))
+    .where(events.c.number > bindparam("number"))
+    .order_by(events.c.number)
+)
+_APPEND = events.insert()
+
+
+@dataclass(frozen=True, repr=False)
+class StoredNote:
+    position: int
+    id: str
+    score: float | None
+    group: str | None
+    patient: str | None
+    date: datetime | None
+    kind: str | None
+    record: int | None
+    top: bool
+
+
+@dataclass(frozen=True)
+class Transaction:
+    connection: Connection = field(repr=False)
+
+    def format_version(self) -> int | None:
+        """None if this database is no review."""
+        tables = inspect(self.connection).get_table_names()
+        return self.settings().get("format") if set(tables) >= {"settings", "notes", "events"} else None
+
+    def settings(self) -> dict[str, Any]:
+        return {row.name: row.value for row in self.connection.execute(select(settings))}
+
+    def put_settings(self, values: Mapping[str, Any]) -> None:
+        """This also marks the file as of today's format. An older one is read as it is until then."""
+        values = {**values, "format": schema.FORMAT_VERSION}
+        self.connection.execute(settings.delete().where(settings.c.name.in_(values)))
+        for name, value in values.items():
+            self.connection.execute(settings.insert(), {"name": name, "value": value})
+
+    def append(self, *added: Event) -> None:
+        time = datetime.now(UTC).replace(tzinfo=None)
+        self.connection.execute(_APPEND, [{**vars(event), "time": time} for event in added])
+
+    def events_after(self, number: int) -> list[LoggedEvent]:
+        return list(map(LoggedEvent._make, self.connection.execute(_EVENTS_AFTER, {"number": number})))
+
+    def add_texts(self, positions: NDArray[np.int64], encoded: Sequence[bytes | None]) -> None:
+        """The texts are UTF-8 already, so they need not become Python strings on the way."""
+        statement = texts.insert().values(position=bindparam("position"), text=cast(bindparam("text"), Text))
+        self._bulk(statement, zip(positions.tolist(), encoded, strict=True))
+
+    def drop_texts(self, positions: NDArray[np.int64]) -> None:
+        self._bulk(texts.delete().where(texts.c.position == bindparam("position")), zip(positions.tolist()))
+
+    def add_notes(self, frame: pd.DataFrame) -> None:
+        """`frame` has columns of the notes table, with the positions as its index."""
+        import pyarrow as pa
+
+        names = [column.name for column in notes.c if column.name in ("position", *frame)]
+        statement = notes.insert().values({name: bindparam(name) for name in names})
+        table = pa.Table.from_pandas(frame.rename_axis("position"), preserve_index=True).select(names)
+        for batch in table.to_batches(_BULK_ROWS):
+            # Arrow spells a time in microseconds as SQLAlchemy does.
+            columns = (column.cast("string") if pa.types.is_timestamp(column.type) else column for column in batch)
+            self._bulk(statement, zip(*(column.to_pylist() for column in columns), strict=True))
+
+    def move_notes(self, places: pd.DataFrame) -> None:
+        """`places` has the new `record` and `top` of the notes at the positions in its index."""
+        statement = notes.update().where(notes.c.position == bindparam("at"))
+        rows = zip(places["record"].tolist(), places["top"].tolist(), places.index.tolist(), strict=True)
+        self._bulk(statement.values(record=bindparam("record"), top=bindparam("top")), rows)
+
+    def note_by_id(self, id: str) -> StoredNote | None:
+        row = self.connection.execute(_NOTE_BY_ID, {"id": id}).first()
+        return None if row is None else StoredNote(*row)
+
+    def note_at(self, position: int) -> StoredNote:
+        return StoredNote(*self.connection.execute(_NOTE_AT, {"position": position}).one())
+
+    def top_note(self, record: int) -> StoredNote:
+        return StoredNote(*self.connection.execute(_TOP_NOTE, {"record": record}).one())
+
+    def record_size(self, record: int) -> int:
+        return int(self.connection.execute(_GROUP_SIZE, {"record": record}).scalar_one())
+
+    def record_notes(self, record: int, limit: int | None) -> list[StoredNote]:
+        """The notes of a record: the one that is offered, then the others by date."""
+        return [StoredNote(*row) for row in self.connection.execute(_GROUP.limit(limit), {"record": record})]
+
+    def text(self, position: int) -> str | None:
+        text: str | None = self.connection.scalar(_TEXT, {"position": position})
+        return text
+
+    def records_of(self, column: Literal["id", "group"], values: Sequence[str]) -> list[tuple[str, int | None]]:
+        """Each of `values` that a note has in `column`, with the records of those notes."""
+        query = select(notes.c[column], notes.c.record).where(notes.c[column].in_(values)).distinct()
+        return [(value, record) for value, record in self.connection.execute(query)]
+
+    def record_scores(self) -> NDArray[np.float64]:
+        """The scores of the records that have one, in the order of the queue."""
+        query = select(notes.c.score).where(notes.c.top, notes.c.score.is_not(None))
+        return -np.sort(-np.array(self.connection.scalars(query).all(), dtype=np.float64))
+
+    def notes_frame(self, *, text: bool = False) -> pd.DataFrame:
+        query = select(notes).order_by(notes.c.position)
+        if text:
+            query = query.add_columns(texts.c.text).outerjoin(texts, texts.c.position == notes.c.position)
+        types = dict.fromkeys(["id", "group", "patient", "kind", *(["text"] if text else [])], "string")
+        types |= {"score": "float64", "date": "datetime64[us]", "record": "Int64", "top": "bool"}
+        return self._frame(query).astype(types).set_index("position")
+
+    def events_frame(self) -> pd.DataFrame:
+        query = select(events, notes.c.id, notes.c.record).select_from(events.outerjoin(notes))
+        return self._frame(query.order_by(events.c.number))
+
+    def _bulk(self, statement: Any, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Straight to the driver, since SQLAlchemy's work on each row would double the time of an import."""
+        if listed := list(rows):
+            self.connection.exec_driver_sql(str(statement.compile(self.connection)), listed)
+
+    def _frame(self, query: Select[Any]) -> pd.DataFrame:
+        result = self.connection.execute(query)
+        return pd.DataFrame(list(map(tuple, result)), columns=[str(key) for key in result.keys()])  # noqa: SIM118
