@@ -15,11 +15,12 @@ from tests.browser.chromium import launch
 from tests.browser.lab import Lab
 from tests.samples import label_in_turn
 
-#: Notes, their size, and how many are labelled.
+#: Notes, their size, how many are labelled, and whether a learner is retrained after each label.
 CASES = {
-    "4,000 notes, none labelled": (4000, 3000, 0),
-    "400,000, 10,000 labelled": (400_000, 3000, 10_000),
-    "4,000,000, 10,000 labelled": (4_000_000, 300, 10_000),
+    "4,000 notes, none labelled": (4000, 3000, 0, False),
+    "400,000, 10,000 labelled": (400_000, 3000, 10_000, False),
+    "the same, with a learner": (400_000, 3000, 10_000, True),
+    "4,000,000, 10,000 labelled": (4_000_000, 300, 10_000, False),
 }
 ROUNDS = 6
 
@@ -46,12 +47,13 @@ STOPWATCH = """element => {
 }"""
 
 
-def large_review(path, notes, size, labelled):
+def large_review(path, notes, size, labelled, learn):
     source = path.with_suffix(".csv")
     write_notes(source, notes, size)
     positive = np.random.default_rng(0).random(labelled) < 0.5 * (1 + np.arange(labelled) / 300) ** -1.3
     with sw.Review(path, source, keywords=sw.demo.KEYWORDS) as review:
         label_in_turn(review, positive)
+    sw.Review(path, learn=learn).close()
     source.unlink()
 
 
@@ -69,7 +71,7 @@ def measure_keys(lab, browser, presses):
     with lab.notebook(browser, "speed.ipynb", cells) as notebook:
         page = notebook.page
         notebook.run_all()
-        expect(page.locator(".sw-picture svg")).to_have_count(2 * len(CASES), timeout=90_000)
+        expect(page.locator(".sw-picture svg")).to_have_count(2 * len(CASES), timeout=300_000)
         pages = page.locator(".sw-page")
         targets = {"a bare anywidget echo": page.locator("#echo")} | {
             name: pages.nth(at) for at, name in enumerate(CASES)

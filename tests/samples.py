@@ -66,3 +66,26 @@ def label_in_turn(review, labels):
     with review.transaction():
         for positive in labels:
             review.label(review.next().id, "Yes" if positive else "No")
+
+
+def topical_notes(count, positives, seed=0):
+    """Notes without scores. A positive often has words of one of two topics, which a negative has now and then."""
+    random = np.random.default_rng(seed)
+    label = random.permutation(count) < positives
+    common = ["".join(letters) for letters in np.random.default_rng(0).choice(list("bcdfgaeiou"), (100, 5))]
+    topics = [["seizure", "lorazepam", "postictal", "convulsing"], ["twitching", "midazolam", "electrodes", "seizure"]]
+    texts = []
+    for positive in label:
+        topic = [word for word in topics[int(random.random() < 0.3)] if random.random() < (0.7 if positive else 0.04)]
+        texts.append(" ".join(random.permutation([*random.choice(common, 25), *topic])))
+    return pd.DataFrame({"id": [f"{SECRET}-{at}" for at in range(count)], "text": texts, "label": label})
+
+
+def read_by_truth(review, notes, count):
+    """Labels `count` notes as they are offered. Returns their ids."""
+    truth, ids = dict(zip(notes.id, notes.label, strict=True)), []
+    with review.transaction():
+        for _ in range(count):
+            ids.append(review.next().id)
+            review.label(ids[-1], "Yes" if truth[ids[-1]] else "No")
+    return ids

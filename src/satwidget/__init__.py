@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import demo, saturation, stopping
+    from satwidget import demo, ranking, saturation, stopping
+    from satwidget.comparison import RankerComparison
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.review import Note, Review, Scope, Status
     from satwidget.study import SaturationStudy
 
 __all__ = [
     "Note",
+    "RankerComparison",
     "Receipt",
     "Review",
     "SaturationStudy",
@@ -20,6 +22,7 @@ __all__ = [
     "Scope",
     "Status",
     "demo",
+    "ranking",
     "read_notes",
     "read_table",
     "saturation",
@@ -27,9 +30,10 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"demo", "saturation", "stopping"}
+_PACKAGES = {"demo", "ranking", "saturation", "stopping"}
 _HOMES = {
     "Note": "review",
+    "RankerComparison": "comparison",
     "Receipt": "notes",
     "Review": "review",
     "SaturationStudy": "study",

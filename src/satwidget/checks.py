@@ -1,11 +1,14 @@
-"""Checks on the numbers that users pass to the methods and to a review."""
+"""Checks on what users pass to the methods and to a review."""
 
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from satwidget.errors import SatwidgetError
+
+MOST_KEYWORDS = 5000
 
 
 def as_labels(labels: ArrayLike) -> NDArray[np.bool_]:
@@ -76,6 +79,24 @@ def as_audit(share: object) -> float:
     if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
         raise SatwidgetError("audit is the share of records to draw at random, from 0 to 1. For one in ten, write 0.1.")
     return float(share)
+
+
+def as_keywords(keywords: object) -> list[str]:
+    words = keywords.split(",") if isinstance(keywords, str) else keywords
+    listed = list(words) if isinstance(words, Iterable) else [None]
+    if not all(isinstance(word, str) for word in listed):
+        raise SatwidgetError('keywords must be a list of words or phrases, such as ["seiz", "lorazepam"].')
+    if len(listed) > MOST_KEYWORDS:
+        raise SatwidgetError(f"A review takes at most {MOST_KEYWORDS:,} keywords. Use stems to shorten the list.")
+    tidy = [str(word).strip() for word in listed if str(word).strip()]
+    return sorted(tidy) if isinstance(keywords, set | frozenset) else tidy
+
+
+def as_texts(texts: object) -> list[str]:
+    """A sequence of notes, with an empty one for each that is missing."""
+    if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable) or getattr(texts, "ndim", 1) != 1:
+        raise SatwidgetError('The texts must be a list or a column of notes, such as notes["text"].')
+    return [text if isinstance(text, str) else "" for text in texts]
 
 
 def _as_numbers(values: ArrayLike) -> NDArray[np.float64] | None:

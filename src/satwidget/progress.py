@@ -13,15 +13,20 @@ DELAY_SECONDS = 0.5
 
 @contextmanager
 def progress(title: str) -> Iterator[Advance]:
-    """A bar that goes away at the end. Output that is piped to a file gets none."""
-    from tqdm.auto import tqdm
+    """A line of text that goes away at the end. A widget would leave an error in a notebook that is opened again."""
+    from tqdm import tqdm
 
-    shape = "{l_bar}{bar}| {remaining} left"
-    with tqdm(desc=title, total=1.0, delay=DELAY_SECONDS, leave=False, disable=None, bar_format=shape) as bar:
+    # None turns it off where the output is piped to a file.
+    place = {"file": sys.stdout, "disable": False} if _in_notebook() else {"file": sys.stderr, "disable": None}
+    shape = "{l_bar}{bar:30}| {remaining} left"
+    with tqdm(desc=title, total=1.0, delay=DELAY_SECONDS, leave=False, bar_format=shape, **place) as bar:
         yield lambda done: bar.update(min(done, 1.0) - bar.n)
 
 
 def tell(message: object) -> None:
     """A script's standard output is its own, while a notebook shows standard error as a fault."""
-    in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
-    print(message, file=sys.stdout if in_notebook else sys.stderr)
+    print(message, file=sys.stdout if _in_notebook() else sys.stderr)
+
+
+def _in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel")

@@ -33,6 +33,13 @@ export interface Setup {
   keywords: string[];
   unit: string;
   grouped: boolean;
+  scored: boolean;
+  explains: boolean;
+}
+
+export interface Why {
+  phrases: [start: number, end: number][];
+  remark: string;
 }
 
 export interface Point {
@@ -111,6 +118,7 @@ export interface Requests {
   undo: [Nothing, { note: Note | null; queue: Queue }];
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];
+  why: [{ id: string }, Why];
   rank: [{ rank: number }, Note];
   audit: [{ share: number }, null];
   plan: [Record<string, number>, { advice: string[]; costs: Cost[] }];

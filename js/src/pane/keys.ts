@@ -9,6 +9,7 @@ export interface Actions {
   previousKeyword(): void;
   group(): void;
   score(): void;
+  why(): void;
   history(): void;
   help(): void;
   back(): void;
@@ -22,6 +23,7 @@ const KEYS: [key: string, action: Exclude<keyof Actions, "label">, help: string]
   ["P", "previousKeyword", "Previous keyword"],
   ["G", "group", "The rest of the group"],
   ["S", "score", "Show or hide the score"],
+  ["W", "why", "Why this note: the phrases that raised it"],
   ["H", "history", "History, to revisit and correct"],
   ["?", "help", "This help"],
   ["Escape", "back", "Back to the queue"],

@@ -25,6 +25,15 @@ export function keywordPattern(keywords: string[]): RegExp | null {
   return new RegExp(parts.join("|"), "giu");
 }
 
+/** The text with its keywords marked, and the phrases between each start and end underlined. */
+export function explained(text: string, pattern: RegExp | null, phrases: [number, number][]): (Node | string)[] {
+  const pieces = phrases.flatMap(([start, end], at) => [
+    ...highlighted(text.slice(phrases[at - 1]?.[1] ?? 0, start), pattern),
+    h("u", {}, ...highlighted(text.slice(start, end), pattern)),
+  ]);
+  return [...pieces, ...highlighted(text.slice(phrases.at(-1)?.[1] ?? 0), pattern)];
+}
+
 export function highlighted(text: string, pattern: RegExp | null): (Node | string)[] {
   const pieces: (Node | string)[] = [];
   let end = 0;

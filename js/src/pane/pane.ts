@@ -44,6 +44,7 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
     previousKeyword: () => reader.jump(-1),
     group: () => reader.toggleGroup(),
     score: () => reader.toggleScore(),
+    why: () => reader.toggleWhy(),
     history: () => toggle(history.element),
     help: () => toggle(help),
     back: () => (desk.shown.value?.visiting ? desk.resume() : toggle(null)),

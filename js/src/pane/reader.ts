@@ -1,26 +1,30 @@
 import { button, count, h, setText } from "../dom";
 import type { Note } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
-import { highlighted, keywordPattern } from "./keywords";
+import { explained, highlighted, keywordPattern } from "./keywords";
 
-/** The note on screen, with the tools for reading it: keywords, the rest of its group, its score. */
+/** The note on screen, with the tools for reading it: keywords, the rest of its group, its score and why. */
 export class Reader {
   readonly page = h("div", { class: "sw-page", tabindex: "-1", role: "group", "aria-label": "Note" });
   readonly details = h("p", { class: "sw-details" });
   readonly #keywords = button("", "N", () => this.jump(1));
   readonly #group = button("", "G", () => this.toggleGroup());
   readonly #score = button("Score", "S", () => this.toggleScore());
-  readonly tools = [this.#keywords, this.#group, this.#score];
+  readonly #why = button("Why", "W", () => this.toggleWhy());
+  readonly tools = [this.#keywords, this.#group, h("span", { class: "sw-gap" }), this.#score, this.#why];
   #note: Note | null = null;
   #pattern: RegExp | null = null;
   #mark = -1;
   #scoreShown = false;
+  #whyShown = false;
+  #whyRemark = "";
 
   constructor(private readonly review: Review) {
     this.#keywords.className = "sw-keywords";
     this.#group.className = "sw-group";
-    this.#score.className = "sw-score";
-    review.setup.watch(({ keywords, grouped }) => {
+    review.setup.watch(({ keywords, grouped, scored, explains }) => {
+      this.#score.hidden = !scored;
+      this.#why.hidden = !explains;
       this.#pattern = keywordPattern(keywords);
       this.#keywords.hidden = !this.#pattern;
       this.#group.hidden = !grouped;
@@ -33,7 +37,9 @@ export class Reader {
     this.#showNotes(note ? [note] : []);
     if (!note) this.page.append(h("p", { class: "sw-empty" }, `All ${this.review.setup.value?.unit} are labelled.`));
     this.page.scrollTop = 0;
+    this.#whyRemark = "";
     this.#showDetails();
+    if (this.#whyShown) this.#explain();
   }
 
   jump(step: 1 | -1): void {
@@ -65,6 +71,29 @@ export class Reader {
   toggleScore(): void {
     this.#scoreShown = !this.#scoreShown;
     this.#showDetails();
+  }
+
+  toggleWhy(): void {
+    if (this.#why.hidden) return;
+    this.#whyShown = !this.#whyShown;
+    this.#explain();
+  }
+
+  /** Asked for after the note is drawn, so that it never holds up a key press. */
+  async #explain(): Promise<void> {
+    const note = this.#note;
+    this.#why.setAttribute("aria-pressed", `${this.#whyShown}`);
+    if (!note?.text) return;
+    try {
+      const why = this.#whyShown ? await this.review.kernel.ask("why", { id: note.id }) : null;
+      if (note !== this.#note || (why && !this.#whyShown)) return;
+      const text = this.page.firstElementChild?.querySelector(".sw-text");
+      text?.replaceChildren(...explained(note.text, this.#pattern, why?.phrases ?? []));
+      this.#whyRemark = why?.remark ?? "";
+      this.#showDetails();
+    } catch (error) {
+      this.review.fail(error as Error);
+    }
   }
 
   #showNotes(notes: Note[]): void {
@@ -99,7 +128,8 @@ export class Reader {
     const missing = note?.rank ? "none" : "hidden for the audit";
     const score = note?.score?.toLocaleString("en-US", { maximumSignificantDigits: 8 }) ?? missing;
     const shown: Note["details"] = this.#scoreShown ? [["Score", score]] : [];
-    this.details.replaceChildren(...details(note ? [...shown, ...note.details] : []));
+    const why: Note["details"] = this.#whyRemark ? [["Why", this.#whyRemark]] : [];
+    this.details.replaceChildren(...details(note ? [...shown, ...note.details, ...why] : []));
     this.#score.setAttribute("aria-pressed", `${this.#scoreShown}`);
   }
 }

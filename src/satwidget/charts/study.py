@@ -34,12 +34,12 @@ def heat_map_chart(rows: pd.DataFrame) -> alt.FacetChart:
     return chart
 
 
-def yield_chart(rows: pd.DataFrame, *, precision: bool) -> alt.Chart:
-    """Columns: cohort, k, found, precision."""
+def yield_chart(rows: pd.DataFrame, *, precision: bool, series: str = "cohort") -> alt.Chart:
+    """Columns: `series`, k, and found or precision."""
     y = alt.Y("found:Q", title="Positives found")
     if precision:
         y = alt.Y("precision:Q", title="Precision among the first k", axis=alt.Axis(format="%"))
-    return _lines(rows, alt.X("k:Q", title="k, the records read", axis=alt.Axis(tickCount=8)), y, "cohort")
+    return _lines(rows, alt.X("k:Q", title="k, the records read", axis=alt.Axis(tickCount=8)), y, series)
 
 
 def ratios_chart(rows: pd.DataFrame) -> alt.Chart:

@@ -41,6 +41,7 @@ class Assessment:
     #: The records whose labels were made elsewhere, and those that were decided before the last notes were added.
     imported: int
     before_growth: int
+    ranker_fault: str | None
 
     @property
     def drifted(self) -> bool:
@@ -67,27 +68,35 @@ class Assessor:
         self._known: tuple[Settings, np.ndarray] | None = None
         self._fitted: tuple[Settings, Reference] | None = None
 
-    def assess(self) -> Assessment:
+    def assess(self, ranker_fault: str | None = None) -> Assessment:
         with self._journal.transaction() as transaction:
             settings, state = self._journal.settings, self._journal.state
             target, first_target, audit = state.target, state.first_target, state.audit
-            reading = state.reading(dict(settings.labels))
+            reading, places = self._reading(), self._journal.places
             if self._known is None or self._known[0] is not settings:
                 self._known = settings, known_records(transaction, settings.known)
-            places = self._known[1][: 0 if state.known_outgrown else None]
+            cases = self._known[1][: 0 if state.known_outgrown else None]
             counts = state.imported(), sum(events[0].number < state.grown_at for events in state.decisions.values())
-        known = KnownCases(places, first_target or target, settings.confidence) if len(places) else None
+        at = np.sort(places.of(cases))
+        if settings.learn:
+            # A learner's order never comes to a record that was decided out of turn.
+            at = np.setdiff1d(at, reading.records[reading.records >= reading.head])
+        known = (
+            KnownCases(at, first_target or target, settings.confidence, len(cases) - len(at)) if len(cases) else None
+        )
         proven, wealth = self._prove(None, reading, settings, known)
         reference = self._reference(settings)
         drift = reference.yield_drift(reading.by_rank(reading.positive)) if reference else 0
         forecast = _forecast(reading, settings, proven)
-        return Assessment(settings, target, audit, reading, proven, wealth, forecast, known, reference, drift, *counts)
+        return Assessment(
+            settings, target, audit, reading, proven, wealth, forecast, known, reference, drift, *counts, ranker_fault
+        )
 
     def by_label(self) -> pd.DataFrame:
         """Each positive label as if it were the only one. Known cases do not say which label they have."""
         with self._journal.transaction():
             settings = self._journal.settings
-            reading = self._journal.state.reading(dict(settings.labels))
+            reading = self._reading()
             given = np.array(self._journal.state.labels(), dtype=object)
         rows = {}
         for name in (name for name, positive in settings.labels if positive):
@@ -99,17 +108,20 @@ class Assessor:
         columns = ["found", "recall_estimate", "recall_low", "recall_high", "recall_bound"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("label")
 
+    def _reading(self) -> Reading:
+        reading, places = self._journal.state.reading(dict(self._journal.settings.labels)), self._journal.places
+        return replace(reading, records=places.of(reading.records), head=places.head)
+
     def _prove(
         self, label: str | None, reading: Reading, settings: Settings, known: KnownCases | None
     ) -> tuple[Proven, Wealth]:
-        set_up = settings.total, settings.ranked, settings.scored, known and (known.places.tobytes(), known.target)
+        set_up = settings.total, settings.ranked, settings.at_random, known and known.risk
         with self._lock:
             if label not in self._proofs or self._proofs[label][0] != set_up:
-                proof = Proof(
-                    settings.total, settings.ranked, settings.confidence, known, at_random=not settings.scored
-                )
+                proof = Proof(settings.total, settings.ranked, settings.confidence, known, at_random=settings.at_random)
                 self._proofs[label] = set_up, proof
             proof = self._proofs[label][1]
+            proof.known = known
             return proof.update(reading), copy(proof.bound.wealth)
 
     def _reference(self, settings: Settings) -> Reference | None:
@@ -138,7 +150,7 @@ def _forecast(reading: Reading, settings: Settings, proven: Proven) -> Forecast:
         settings.total,
         further=reading.positive[below],
         samples=samples,
-        at_random=not settings.scored,
+        at_random=settings.at_random,
     )
     missed = int(reading.deferred.sum())
     if unranked := _unranked(reading, settings):

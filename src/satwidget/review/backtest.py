@@ -24,7 +24,7 @@ def backtest_of(
     others = {}
     if reference is not None:
         others = papers_stops(reference.predicted, target, reference.likely_rank(target, settings.confidence))
-    elif read[1].any() and np.ptp(read[0]) > 0:
+    elif not settings.learn and read[1].any() and np.ptp(read[0]) > 0:
         predicted = SaturationModel(settings.saturation_model).fit(*read).predict(scores)
         others = {"Paper's rule, self-fitted": papers_stops(predicted, target, None)["Paper's rule"]}
     known = assessment.known.places if assessment.known else None

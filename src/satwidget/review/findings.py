@@ -42,7 +42,7 @@ def _ranking(assessment: Assessment) -> Finding:
         return Finding(topic, "fine", "It proves nothing so far. Its proof grows as the yield falls.")
     text = f"Its falling yield proves at least {percent_down(proven.claimed)}, provided that no part of the ranking "
     text += "is worse than a random order."
-    if not assessment.settings.scored:
+    if assessment.settings.at_random:
         text = f"The order is random, which proves at least {percent_down(proven.claimed)} with no assumption."
     if proven.restarts:
         again = "More positives turned up late than the bound had allowed, so it began anew. "

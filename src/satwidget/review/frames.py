@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from satwidget.errors import SatwidgetError
+from satwidget.review.places import Places
 from satwidget.review.state import State
 from satwidget.store import LoggedEvent, Transaction
 
 
-def labels_frame(transaction: Transaction, state: State, labels: Mapping[str, bool], text: bool) -> pd.DataFrame:
+def labels_frame(
+    transaction: Transaction, state: State, places: Places, labels: Mapping[str, bool], text: bool
+) -> pd.DataFrame:
     notes = transaction.notes_frame(text=text)
     standing = [events[-1] for events in state.decisions.values()]
     events = pd.DataFrame([*standing, *state.outranked.values()], columns=LoggedEvent._fields)
@@ -35,7 +38,7 @@ def labels_frame(transaction: Transaction, state: State, labels: Mapping[str, bo
             "comment": decided["comment"].astype("string").where(own),
             "deferred": decided["kind"] == "deferred",
             "in_scope": notes["record"].notna(),
-            "rank": notes["record"] + 1,
+            "rank": _ranks(notes["record"], places),
         }
     )
     details = notes[["score", "group", "patient", "date", "kind"]].dropna(axis="columns", how="all")
@@ -93,11 +96,28 @@ def _by_patient(notes: pd.DataFrame) -> pd.DataFrame:
     return patients.reset_index()
 
 
-def history_frame(transaction: Transaction) -> pd.DataFrame:
+def manual_frame(transaction: Transaction, state: State, labels: Mapping[str, bool]) -> pd.DataFrame:
+    decided = [*(events[-1] for events in state.decisions.values()), *state.outranked.values()]
+    manual = {event.note: event.label for event in reversed(decided) if event.kind == "labelled" and event.label}
+    rows = [
+        (
+            note.id,
+            transaction.text(note.position),
+            manual[note.position],
+            labels[manual[note.position]],
+            note.group,
+            note.patient,
+        )
+        for note in map(transaction.note_at, sorted(manual))
+    ]
+    return pd.DataFrame(rows, columns=["id", "text", "label", "positive", "group", "patient"])
+
+
+def history_frame(transaction: Transaction, places: Places) -> pd.DataFrame:
     events = transaction.events_frame().rename(columns={"kind": "event"})
     types = dict.fromkeys(["reviewer", "event", "id", "label", "comment"], "string")
     events = events.astype(types | {"record": "Int64", "undoes": "Int64", "in_turn": "boolean", "target": "float64"})
-    events = events.assign(time=_utc(events["time"]), rank=events["record"] + 1)
+    events = events.assign(time=_utc(events["time"]), rank=_ranks(events["record"], places))
     return events[
         [
             "number",
@@ -114,6 +134,10 @@ def history_frame(transaction: Transaction) -> pd.DataFrame:
             "detail",
         ]
     ]
+
+
+def _ranks(records: "pd.Series[int]", places: Places) -> "pd.Series[int]":
+    return pd.Series(places.of(records.fillna(0)) + 1, records.index, dtype="Int64").where(records.notna())
 
 
 def _utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":

@@ -13,8 +13,8 @@ from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, NoteReader, Receipt, Source
 from satwidget.progress import Advance, progress, tell
 from satwidget.review.journal import Journal
-from satwidget.review.known import known_records
 from satwidget.review.queue import count_records, queue_of
+from satwidget.review.rankers import Ranker, check_ranking
 from satwidget.review.scope import in_scope
 from satwidget.review.settings import Settings, unit_for
 from satwidget.review.state import State, audit_event
@@ -25,20 +25,23 @@ _DETAILS = ("checksum", "score", "group", "patient", "date", "kind")
 _READING = 0.8
 
 
-def create_review(path: Path, source: Source, form: NoteFormat, given: Mapping[str, Any], reviewer: str) -> None:
+def create_review(
+    path: Path, source: Source, form: NoteFormat, given: Mapping[str, Any], ranker: Ranker, reviewer: str
+) -> None:
     reader = NoteReader(source, form)
     settings = Settings(**{"unit": unit_for(reader.named.get("group")), **given})
     with progress("Importing notes") as advance, Store.create(path) as transaction:
-        notes = _store_texts(transaction, reader, advance)
+        notes = ranker.score(transaction, settings, _store_texts(transaction, reader, advance))
         notes, totals = _queued(notes, settings)
         reader.counts.remarks["outside the scope"] += totals["notes_left_out"]
         receipt = reader.receipt(len(notes))
         origin = {"columns": reader.named, "id_column": reader.columns["id"], "sources": reader.paths}
         settings = replace(settings, **origin, **totals, receipt=asdict(receipt))  # type: ignore[arg-type]
-        check_reference_applies(settings)
+        unranked = not settings.scored and bool(notes["checksum"].any())
+        settings = replace(settings, learn=given.get("learn", unranked or bool(settings.examples)))
         transaction.add_notes(notes)
         advance(0.9)
-        known_records(transaction, settings.known)
+        check_ranking(transaction, settings)
         transaction.put_settings(asdict(settings))
         transaction.append(Event("created", reviewer, target=settings.target, detail=loggable(asdict(settings))))
         if settings.audit:
@@ -47,7 +50,7 @@ def create_review(path: Path, source: Source, form: NoteFormat, given: Mapping[s
         tell(receipt)
 
 
-def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], reviewer: str) -> Receipt:
+def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], ranker: Ranker, reviewer: str) -> Receipt:
     """The source is read twice, so that nothing is written unless it is new."""
     with journal.transaction():
         columns = journal.settings.columns
@@ -60,7 +63,7 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], re
     with progress("Adding notes") as advance, journal.transaction(write=True) as transaction:
         settings, stored = journal.settings, transaction.notes_frame()
         is_old = given["id"].isin(stored["id"])
-        if changes := _changes(stored, given[is_old]):
+        if changes := _changes(stored, given[is_old], settings):
             raise SatwidgetError(
                 f"Some of these notes are in the review already, but differ ({', '.join(changes)}). A note cannot "
                 "change under its label, so leave those out. Nothing was added."
@@ -76,15 +79,17 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], re
             advance(_READING * batch.done)
         if not again.details().equals(given):
             raise SatwidgetError("The notes changed while they were read. Wait for the export to end, and try again.")
-        new = given[~is_old].set_axis(start + fresh)
+        new = ranker.score(transaction, settings, given[~is_old].set_axis(start + fresh))
         notes, totals = _queued(pd.concat([stored.drop(columns=["record", "top"]), new]), settings)
         old, new = notes.iloc[: len(stored)], notes.iloc[len(stored) :]
-        reopened = _outranked(journal, stored["record"][stored["top"] & ~old["top"]])
+        # To a learner, any new note may be its group's best.
+        outranked = old["record"].isin(new["record"].dropna()) if settings.learn else ~old["top"]
+        reopened = _outranked(journal, stored["record"][stored["top"] & outranked])
         reader.counts.remarks["outside the scope"] += int(new["record"].isna().sum())
         reader.counts.remarks["negative group(s) with a new top note, which are offered again"] += len(reopened)
         transaction.move_notes(old[old["record"].notna()])
         transaction.add_notes(new)
-        origin = {"sources": [*settings.sources, *reader.paths], "added_from": settings.added_from or start}
+        origin = {"sources": [*settings.sources, *reader.paths], "additions": [*settings.additions, start]}
         transaction.put_settings(totals | origin)
         receipt = reader.receipt(len(new))
         journal.append(
@@ -96,9 +101,11 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], re
 def check_same_notes(path: Path, stored: pd.DataFrame, settings: Settings, source: Source, form: NoteFormat) -> None:
     """The same notes may come in another order, or from another kind of file. Those added later may be among them."""
     given = _without_texts(NoteReader(source, form))
-    first = stored[stored.index < (settings.added_from or np.inf)]
+    first = stored[stored.index < min(settings.additions, default=np.inf)]
     counts = {"new": (~given["id"].isin(stored["id"])).sum(), "missing": (~first["id"].isin(given["id"])).sum()}
-    if differences := [f"{count:,} {word}" for word, count in counts.items() if count] or _changes(stored, given):
+    if differences := [f"{count:,} {word}" for word, count in counts.items() if count] or _changes(
+        stored, given, settings
+    ):
         raise SatwidgetError(
             f"These are not the notes that {path.name} was created with ({', '.join(differences)}). To carry on "
             "with that review, leave notes= out; its add_notes takes further ones. To review these notes alone, "
@@ -146,26 +153,25 @@ def _outranked(journal: Journal, records: "pd.Series[int]") -> list[int]:
     return [decision.note for decision in decisions if decision and decision.label in negative]
 
 
-def check_reference_applies(settings: Settings) -> None:
-    if settings.reference is not None and not settings.scored:
-        raise SatwidgetError("A reference predicts from scores, and these notes have none. Name them with score=.")
-
-
 def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings as the log records them: the reference and the known cases by their sizes, and no paths."""
+    """Settings as the log records them: with no identifier, term or path."""
     logged = {name: value for name, value in settings.items() if name != "sources"}
     if reference := settings.get("reference"):
         logged["reference"] = {"read": len(reference["labels"]), "positive": sum(reference["labels"])}
-    if "known" in settings:
-        logged["known"] = len(settings["known"])
-    return logged
+    if ranker := settings.get("ranker"):
+        logged["ranker"] = ranker.get("name", "SvmRanker")
+    return logged | {name: len(settings[name]) for name in ("known", "examples") if name in settings}
 
 
-def _changes(stored: pd.DataFrame, given: pd.DataFrame) -> list[str]:
+def _changes(stored: pd.DataFrame, given: pd.DataFrame, settings: Settings) -> list[str]:
     """How the `given` notes differ from the stored ones with their ids."""
     new = given.set_index("id")
     old = stored.set_index("id").reindex(new.index)
-    counts = {column: _count_changes(old[column], new.get(column)) for column in _DETAILS}
+    counts = {
+        column: _count_changes(old[column], new.get(column))
+        for column in _DETAILS
+        if column != "score" or not settings.ranker
+    }
     return [f"{count:,} with another {name.replace('checksum', 'text')}" for name, count in counts.items() if count]
 
 

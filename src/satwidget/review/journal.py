@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import RLock
 
 from satwidget.errors import SatwidgetError
+from satwidget.review.places import Places
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
 from satwidget.store import Event, Store, Transaction
@@ -22,6 +23,10 @@ class Journal:
         self._lock = RLock()
         self._open: Transaction | None = None
         self._uncommitted = False
+
+    @property
+    def places(self) -> Places:
+        return Places(self.state, self.settings)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Transaction]:

@@ -13,17 +13,17 @@ from satwidget.store import Transaction
 MOST_KNOWN = 20_000
 
 
-def check_known(known: object) -> list[str]:
+def check_ids(name: str, known: object) -> list[str]:
     """The ids as text, each once and in order, so that the same set always compares equal."""
     if isinstance(known, str | bytes | Mapping | pd.DataFrame) or not isinstance(known, Iterable):
-        raise SatwidgetError('known must be a list or a column of ids, such as registry["note_id"].')
+        raise SatwidgetError(f'{name} must be a list or a column of ids, such as registry["note_id"].')
     cells = written(pd.Series(list(known), dtype=object).dropna().tolist())
     try:
-        ids = set(identifiers(cells, "known").drop_null().to_pylist())
+        ids = set(identifiers(cells, name).drop_null().to_pylist())
     except CellError as error:
-        raise SatwidgetError(f"An entry of known {error.problem}") from None
+        raise SatwidgetError(f"An entry of {name} {error.problem}") from None
     if len(ids) > MOST_KNOWN:
-        raise SatwidgetError(f"A review takes at most {MOST_KNOWN:,} known cases. Pass a random sample of them.")
+        raise SatwidgetError(f"A review takes at most {MOST_KNOWN:,} ids as {name}. Pass a random sample of them.")
     return sorted(ids)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from satwidget.review.places import Places
 from satwidget.review.state import State
 from satwidget.store import StoredNote, Transaction
 
@@ -31,7 +32,7 @@ class Note:
         return f"<Note at rank {self.rank:,}>"
 
 
-def load_note(stored: StoredNote, transaction: Transaction, state: State) -> Note:
+def load_note(stored: StoredNote, transaction: Transaction, state: State, places: Places) -> Note:
     assert stored.record is not None
     decision = state.decision(stored.record)
     return Note(
@@ -42,7 +43,7 @@ def load_note(stored: StoredNote, transaction: Transaction, state: State) -> Not
         patient=stored.patient,
         date=stored.date,
         kind=stored.kind,
-        rank=stored.record + 1,
+        rank=int(places.of(stored.record)) + 1,
         label=decision.label if decision else None,
         comment=(decision.comment or "") if decision else "",
         deferred=decision is not None and decision.kind == "deferred",

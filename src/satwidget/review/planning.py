@@ -24,7 +24,7 @@ def plan_of(
     if known is None and assessment.known is not None:
         known = len(assessment.known.places)
     if prevalence is not None:
-        auc = (USUAL_AUC if settings.scored else 0.5) if auc is None else auc
+        auc = (0.5 if settings.at_random else USUAL_AUC) if auc is None else auc
         confidence = settings.confidence
         return plan(settings.total, prevalence, auc=auc, target=target, confidence=confidence, known=known, **budget)
     gain = _expected_gain(assessment, 0)
@@ -50,7 +50,9 @@ def confirmation(assessment: Assessment, targets: Numbers) -> tuple[NDArray[np.i
         bound = found / np.maximum(found + total - ahead.ranks, 1)
     ranks = first_reaching(ahead.ranks, bound, targets)
 
-    if assessment.known and proven.known and proven.known.last is not None and not proven.known.unfit:
+    # Nobody knows when a learner will come to the known cases.
+    fixed = not assessment.settings.learn
+    if fixed and assessment.known and proven.known and proven.known.last is not None and not proven.known.unfit:
         # Rounded up, or it would give away that the record at that very rank is a known case.
         step = 10 ** max(1, math.floor(math.log10(proven.known.last + 1)) - 1)
         by_known = min(total, step * ((proven.known.last + 1) // step + 1))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from inspect import signature
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -19,10 +19,11 @@ from satwidget.review import frames, imports, intake
 from satwidget.review.assessment import Assessor
 from satwidget.review.backtest import backtest_of
 from satwidget.review.journal import Journal
-from satwidget.review.known import known_records
 from satwidget.review.note import Note, load_note
+from satwidget.review.offers import Offers
 from satwidget.review.outlook import Outlook, outlook_of
 from satwidget.review.planning import plan_of
+from satwidget.review.rankers import Ranker, check_ranking
 from satwidget.review.scope import Scope
 from satwidget.review.settings import Settings, changes_to, check_arguments, check_reviewer
 from satwidget.review.state import audit_event
@@ -31,6 +32,9 @@ from satwidget.review.views import Views
 from satwidget.stopping import Plan
 from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.store import Event, EventKind, StoredNote, Transaction
+
+if TYPE_CHECKING:
+    from satwidget.ranking.phrases import Phrase
 
 LONGEST_COMMENT = 10_000
 
@@ -50,6 +54,9 @@ class Review(Views):
     saturation_model: the kind of `SaturationModel` that is fitted to the reference. "polynomial".
     known: the ids of notes, or of groups, that are known to be positive from elsewhere.
     audit: the share of records to draw at random, and mix in unmarked. 0.
+    learn: whether a learner orders the queue from your labels. True if the notes have text and no scores.
+    examples: the ids of a few positive notes, for the learner to start from. It also starts from `keywords`.
+    ranker: a scikit-learn classifier to learn with or, if it is trained on texts already, to score the notes.
     unit: what the status calls the records. Guessed from the name of the group column.
     """
 
@@ -69,6 +76,9 @@ class Review(Views):
         saturation_model: str | None = None,
         known: Iterable[Any] | None = None,
         audit: float | None = None,
+        ranker: Any = None,
+        learn: bool | None = None,
+        examples: Iterable[Any] | None = None,
         unit: str | None = None,
         **columns: Any,
     ) -> None:
@@ -86,19 +96,26 @@ class Review(Views):
             saturation_model=saturation_model,
             known=known,
             audit=audit,
+            learn=learn,
+            examples=examples,
             unit=unit,
         )
+        self._ranker = Ranker.of(ranker)
+        given |= self._ranker.arguments(learn)
         _check_path(self.path, notes is not None)
         is_new = not os.path.exists(self.path)
         if is_new and notes is not None:
-            intake.create_review(self.path, notes, form, given, self.reviewer)
+            intake.create_review(self.path, notes, form, given, self._ranker, self.reviewer)
 
         self._journal = Journal(self.path)
         self._assessor = Assessor(self._journal)
+        self._offers = Offers(self.path, self._journal, self.reviewer, self._ranker.learning)
         try:
             if not is_new:
                 self._check_notes(notes, form)
             self._configure(given)
+            if is_new:
+                self._offers.prepare()
         except BaseException:
             self.close()
             raise
@@ -114,24 +131,22 @@ class Review(Views):
 
     def close(self) -> None:
         """Let go of the file. Every label is on disk already."""
+        self._offers.close()
         self._journal.close()
 
     # Labelling
 
-    def next(self) -> Note | None:
+    def next(self, *, wait: bool = True) -> Note | None:
         """The note to read now: the same one until it is labelled or deferred. None once all are labelled.
 
-        Deferred notes come back when the queue is empty.
+        Deferred notes come back when the queue is empty. With `wait`, a learner that needs only a moment gets to
+        see the last label first.
         """
+        if self._journal.settings.learn:
+            self._offers.prepare()
         with self._journal.transaction(write=True) as transaction:
-            state = self._journal.state
-            record = state.next_record(self._journal.settings.ranked, self._journal.settings.total)
-            if record is None:
-                return None
-            stored = transaction.top_note(record)
-            if state.offered.get(self.reviewer) != stored.position:
-                self._journal.append(Event("offered", self.reviewer, stored.position))
-            return self._load(stored)
+            stored = self._offers.next(transaction, wait=wait)
+            return None if stored is None else self._load(stored)
 
     def label(self, id: str, label: str, comment: str = "", *, revision: int | None = None) -> None:
         """Label a note, and with it its group, or correct its label. Returns once that is on disk.
@@ -171,7 +186,9 @@ class Review(Views):
         The columns keep the names that the review was created with, unless you name others. Notes that it has
         already are passed over, so this may be run again.
         """
-        return intake.add_notes(self._journal, notes, columns, self.reviewer)
+        receipt = intake.add_notes(self._journal, notes, columns, self._ranker, self.reviewer)
+        self._offers.prepare()
+        return receipt
 
     def import_labels(
         self,
@@ -261,11 +278,18 @@ class Review(Views):
         with self._journal.transaction() as transaction:
             if not 1 <= rank <= self._journal.settings.total:
                 raise SatwidgetError(f"Ranks run from 1 to {self._journal.settings.total:,} in this review.")
-            return [self._load(stored) for stored in transaction.record_notes(int(rank) - 1, limit)]
+            record = self._journal.places.record_at(int(rank) - 1)
+            return [self._load(stored) for stored in transaction.record_notes(record, limit)]
 
     def group_size(self, rank: int) -> int:
         with self._journal.transaction() as transaction:
-            return transaction.record_size(int(rank) - 1)
+            return transaction.record_size(self._journal.places.record_at(int(rank) - 1))
+
+    def why(self, id: str) -> "list[Phrase]":
+        """Where the phrases lie that add most to a note's score, by the learner or the review's `SvmRanker`."""
+        with self._journal.transaction() as transaction:
+            position = _find(transaction, id).position
+            return self._offers.phrases(position, transaction.text(position) or "")
 
     def recent(self, count: int = 50, *, label: str | None = None, deferred: bool = False) -> list[Note]:
         """The notes decided last, latest first: all of them, those with one `label`, or the deferred."""
@@ -278,11 +302,11 @@ class Review(Views):
 
     def status(self) -> Status:
         """How far the review is, and whether it may stop."""
-        return status_of(self._assessor.assess())
+        return status_of(self._assessor.assess(self._offers.fault))
 
     def outlook(self) -> Outlook:
         """The status, with the tables that the plots and the threshold show."""
-        return outlook_of(self._assessor.assess(), self._pace())
+        return outlook_of(self._assessor.assess(self._offers.fault), self._pace())
 
     def recall_by_label(self) -> pd.DataFrame:
         """The forecast and the bound for each positive label on its own, a row a label."""
@@ -314,13 +338,20 @@ class Review(Views):
     def to_frame(self, *, text: bool = False, by: str = "note") -> pd.DataFrame:
         """A row for each note, in the order of import, with the label that stands. Or `by` "group" or "patient"."""
         with self._journal.transaction() as transaction:
-            notes = frames.labels_frame(transaction, self._journal.state, dict(self.settings.labels), text)
+            notes = frames.labels_frame(
+                transaction, self._journal.state, self._journal.places, dict(self.settings.labels), text
+            )
         return frames.summarise(notes, by)
+
+    def manual_labels(self) -> pd.DataFrame:
+        """The notes that a person labelled here, with their text: what a ranker is trained on."""
+        with self._journal.transaction() as transaction:
+            return frames.manual_frame(transaction, self._journal.state, dict(self.settings.labels))
 
     def history(self) -> pd.DataFrame:
         """The log: a row for each event, in order."""
         with self._journal.transaction() as transaction:
-            return frames.history_frame(transaction)
+            return frames.history_frame(transaction, self._journal.places)
 
     def export(
         self, path: PathName, *, text: bool = False, by: str = "note", format: str | None = None, cohort_id: int = 1
@@ -339,7 +370,7 @@ class Review(Views):
 
     def _load(self, stored: StoredNote) -> Note:
         with self._journal.transaction() as transaction:
-            return load_note(stored, transaction, self._journal.state)
+            return load_note(stored, transaction, self._journal.state, self._journal.places)
 
     def _decide(self, id: str, label: str | None, comment: str, revision: int | None) -> None:
         if not isinstance(comment, str) or len(comment) > LONGEST_COMMENT:
@@ -353,9 +384,8 @@ class Review(Views):
                 raise SatwidgetError(
                     "This note's group was labelled on another of its notes. To correct that, label the top note."
                 )
-            drawn = state.drawn_record(self._journal.settings.ranked)
-            in_turn = stored.top and stored.record == (state.head if drawn is None else drawn)
-            detail = {"drawn": True} if in_turn and drawn is not None else None
+            in_turn, drawn = self._offers.turn_of(stored)
+            detail = {"drawn": True} if drawn else None
             kind: EventKind = "deferred" if label is None else "labelled"
             self._journal.append(Event(kind, self.reviewer, stored.position, label, comment, in_turn, detail=detail))
 
@@ -377,8 +407,7 @@ class Review(Views):
         with self._journal.transaction(write=True) as transaction:
             state = self._journal.state
             changes = changes_to(self.settings, given, state.used_labels, begun=state.first_target is not None)
-            known_records(transaction, changes.get("known", []))
-            intake.check_reference_applies(replace(self.settings, **changes))
+            check_ranking(transaction, replace(self.settings, **changes))
             transaction.put_settings(changes)
             self._journal.append(Event("configured", self.reviewer, detail=intake.loggable(changes)))
             if "target" in changes:

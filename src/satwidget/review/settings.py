@@ -2,25 +2,26 @@
 
 import getpass
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from satwidget.checks import as_audit, as_confidence, as_target
+from satwidget.checks import as_audit, as_confidence, as_keywords, as_target
 from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
-from satwidget.review.known import check_known
+from satwidget.review.known import check_ids
 from satwidget.review.reference import check_model, read_reference
 from satwidget.review.scope import limits_of
 
 MOST_LABELS = 30
-MOST_KEYWORDS = 5000
 #: What may not change once the review is created, and why.
 _FIXED = {
     "confidence": "a confidence chosen after a look at the labels no longer holds",
     "scope": "the scope decides the queue and the denominator",
+    "ranker": "its scores decide the queue",
 }
 
 
@@ -43,15 +44,20 @@ class Settings:
     known: list[str] = field(default_factory=list, repr=False)
     #: The last share passed as an argument. The one in force is in the log.
     audit: float = 0.0
+    #: Whether a learner orders the queue, and the ids of the notes that it takes as positive from the start.
+    learn: bool = False
+    examples: list[str] = field(default_factory=list, repr=False)
+    #: The trained ranker that gave the scores: ours in full, or another's name.
+    ranker: dict[str, Any] | None = field(default=None, repr=False)
     unit: str = "notes"
     columns: dict[str, str] = field(default_factory=dict)
     #: The header's name for the ids, by which other tables may be joined.
     id_column: str | None = None
     #: Every file and folder that notes, scores or labels came from.
     sources: list[str] = field(default_factory=list)
-    #: The receipt of the first import, and the first position after its notes if more have been added.
+    #: The receipt of the first import, and the position at which each later one starts.
     receipt: dict[str, Any] | None = None
-    added_from: int | None = None
+    additions: list[int] = field(default_factory=list)
     #: Records in scope, and those of them that have a score.
     total: int = 0
     scored: int = 0
@@ -61,8 +67,12 @@ class Settings:
     @property
     def ranked(self) -> int:
         """The records whose order says something. Those without a score wait at the end, yet are as likely to be
-        positive as any. With no scores at all, the order is random."""
-        return self.scored or self.total
+        positive as any. A learner ranks them all, and with neither the order is random."""
+        return self.total if self.learn else self.scored or self.total
+
+    @property
+    def at_random(self) -> bool:
+        return not self.scored and not self.learn
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
@@ -76,16 +86,18 @@ class Settings:
 
 def check_arguments(**arguments: Any) -> dict[str, Any]:
     """The arguments that were given, in their stored form."""
-    checks = {
+    checks: dict[str, Callable[[Any], Any]] = {
         "labels": _labels,
         "target": as_target,
         "confidence": as_confidence,
         "criteria": _criteria,
-        "keywords": _keywords,
+        "keywords": as_keywords,
         "scope": limits_of,
         "reference": read_reference,
         "saturation_model": check_model,
-        "known": check_known,
+        "known": partial(check_ids, "known"),
+        "examples": partial(check_ids, "examples"),
+        "learn": _learn,
         "audit": as_audit,
         "unit": _unit,
     }
@@ -104,6 +116,11 @@ def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[st
         raise SatwidgetError(
             "Known cases cannot change once labelling has begun: a proof chosen after a look at the labels no "
             "longer holds. Leave known= out, or start a new review under another name."
+        )
+    if begun and settings.known and "learn" in changes:
+        raise SatwidgetError(
+            "learn= cannot change once labelling has begun, since the known cases prove one order of reading. "
+            "Leave learn= and ranker= out, or start a new review under another name."
         )
     for name, positive in settings.labels:
         if name in used_labels and [name, positive] not in changes.get("labels", settings.labels):
@@ -154,15 +171,10 @@ def _criteria(criteria: object) -> str:
     return criteria.strip()
 
 
-def _keywords(keywords: object) -> list[str]:
-    words = keywords.split(",") if isinstance(keywords, str) else keywords
-    listed = list(words) if isinstance(words, Iterable) else [None]
-    if not all(isinstance(word, str) for word in listed):
-        raise SatwidgetError('keywords must be a list of words or phrases, such as ["seiz", "lorazepam"].')
-    if len(listed) > MOST_KEYWORDS:
-        raise SatwidgetError(f"A review takes at most {MOST_KEYWORDS:,} keywords. Use stems to shorten the list.")
-    tidy = [str(word).strip() for word in listed if str(word).strip()]
-    return sorted(tidy) if isinstance(keywords, set | frozenset) else tidy
+def _learn(learn: object) -> bool:
+    if not isinstance(learn, bool):
+        raise SatwidgetError("learn must be True or False.")
+    return learn
 
 
 def _unit(unit: object) -> str:

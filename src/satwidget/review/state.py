@@ -1,5 +1,6 @@
 """What a review's log amounts to. Undo, reopening and crash recovery are all this one replay."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
@@ -36,6 +37,12 @@ class State:
         self.used_labels: set[str] = set()
         #: The note that each reviewer was last offered, while they have decided nothing since.
         self.offered: dict[str, int] = {}
+        #: For a learner, whose queue keeps changing: the note that each reviewer has to decide before another comes,
+        #: and the records that were decided as it offered them.
+        self.held: dict[str, LoggedEvent] = {}
+        self.sequence = array("q")
+        #: The number of the last event that changed a decision.
+        self.decided_at = 0
         #: The number of the event that last added notes. Earlier labels are no evidence about those.
         self.grown_at = 0
         #: Whether notes were added since the known cases were given, which then are no sample of all positives.
@@ -54,6 +61,8 @@ class State:
                 self.audits.append((event.detail["turn"], event.detail["share"]))
             case "offered":
                 self.offered[event.reviewer] = event.note
+                if event.record not in self.decisions:
+                    self.held[event.reviewer] = event
             case "notes added" if event.detail:
                 self._grow(event.number, set(event.detail["reopened"]))
             case "configured" if event.detail and "known" in event.detail:
@@ -123,6 +132,10 @@ class State:
     def _decide(self, event: LoggedEvent) -> None:
         self.first_target = self.first_target or self.target
         self.turn += bool(event.in_turn)
+        self.decided_at = event.number
+        if event.in_turn and not event.detail:
+            self.sequence.append(event.record)
+        self.held = {reviewer: held for reviewer, held in self.held.items() if held.record != event.record}
         self.decisions.setdefault(event.record, []).append(event)
         if event.kind != "imported":
             self._undoable[event.reviewer].append(event)
@@ -138,6 +151,11 @@ class State:
         if undone.kind != "imported":
             self._undoable[event.reviewer].pop()
         self.turn -= bool(undone.in_turn)
+        self.decided_at = event.number
+        if undone.in_turn and not undone.detail:
+            self.sequence.remove(undone.record)
+        if undone.in_turn and not standing and undone.number > self.grown_at:
+            self.held[event.reviewer] = undone
         if not standing:
             del self.decisions[undone.record]
             self.head = min(self.head, undone.record)
@@ -145,10 +163,12 @@ class State:
     def _grow(self, number: int, reopened: set[int]) -> None:
         self.grown_at, self.known_outgrown = number, True
         self.offered.clear()
+        self.held.clear()
         for record in [record for record, events in self.decisions.items() if events[-1].note in reopened]:
             last = self.decisions.pop(record)[-1]
             self.outranked[last.note] = last
             self.head = min(self.head, record)
+        self.sequence = array("q", filter(self.decisions.__contains__, self.sequence))
         for stack in self._undoable.values():
             stack[:] = [event for event in stack if event.record in self.decisions]
 

@@ -78,7 +78,11 @@ def status_of(assessment: Assessment) -> Status:
             f"{assessment.unranked:,} without a score come last, and the bound counts them as missed until they are "
             "read. A new review with a min_score in its scope would leave them out."
         )
-    if not settings.scored:
+    if settings.learn and not (found or settings.scored or settings.keywords or settings.examples):
+        remarks.append("Notes come at random until one is positive. Keywords or examples would find it sooner.")
+    if assessment.ranker_fault:
+        remarks.append(f"Retraining failed, so the order is as before. {assessment.ranker_fault}")
+    if settings.at_random:
         remarks.append("These notes have no scores, so they come in random order.")
     low, high = assessment.forecast.interval
     return Status(

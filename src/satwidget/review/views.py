@@ -45,4 +45,8 @@ class Views:
     def _widget(self, part: "Part") -> "ReviewWidget":
         from satwidget.widgets import ReviewWidget
 
-        return ReviewWidget(cast("Review", self), part)
+        review = cast("Review", self)
+        if part in ("workbench", "pane"):
+            # Here the progress bar has a cell to show in.
+            review._offers.prepare()
+        return ReviewWidget(review, part)

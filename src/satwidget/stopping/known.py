@@ -79,11 +79,13 @@ class KnownCases:
     places: NDArray[np.int64]
     target: float
     confidence: float
+    #: Further cases that were given, but have lost their places. The risk was shared out with them.
+    dropped: int = 0
 
     @property
     def risk(self) -> float:
         """What they take of 1 - confidence: nothing, if they are too few to prove anything."""
-        enough = known_to_find(len(self.places), self.target, self.confidence) is not None
+        enough = known_to_find(len(self.places) + self.dropped, self.target, self.confidence) is not None
         return SHARE_OF_RISK * (1 - self.confidence) if enough else 0.0
 
     def tally(self, positive: NDArray[np.bool_], deferred: NDArray[np.bool_]) -> Tally:

@@ -58,7 +58,9 @@ class Proof:
     def __init__(
         self, total: int, ranked: int, confidence: float, known: KnownCases | None = None, *, at_random: bool = False
     ) -> None:
-        self._total, self._ranked, self._known = total, ranked, known
+        self._total, self._ranked = total, ranked
+        #: Their places may be replaced between updates, as long as their risk stays.
+        self.known = known
         risk = 1 - confidence - (known.risk if known else 0)
         self.bound = Bound(ranked, risk, at_random=at_random)
         self._audit = Bound(ranked, risk, at_random=True)
@@ -70,7 +72,7 @@ class Proof:
         found, at_least = int(reading.positive.sum()), int(suspect.sum())
         outside = self._total - self._ranked - int((~suspect[~covered]).sum())
         top = reading.by_rank(reading.positive)
-        tally = self._known.tally(top, reading.by_rank(reading.deferred)) if self._known else None
+        tally = self.known.tally(top, reading.by_rank(reading.deferred)) if self.known else None
 
         by_bets = self.bound.update(suspect[covered], in_turn, deferred).by_bets
         doubt: Doubt | None = "rising" if self.bound.doubted and not _falls_by_rank(reading) else None

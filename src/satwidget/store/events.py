@@ -15,6 +15,7 @@ EventKind = Literal[
     "configured",
     "audit set",
     "notes added",
+    "retrained",
 ]
 
 

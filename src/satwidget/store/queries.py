@@ -31,6 +31,8 @@ _EVENTS_AFTER = (
     .order_by(events.c.number)
 )
 _APPEND = events.insert()
+# The sum keeps SQLite from going by the index on records, and then sorting all the texts.
+_IN_SCOPE = (notes.c.record + 0).is_not(None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,6 +120,23 @@ class Transaction:
     def text(self, position: int) -> str | None:
         text: str | None = self.connection.scalar(_TEXT, {"position": position})
         return text
+
+    def texts_at(self, positions: Sequence[int]) -> list[str | None]:
+        rows = self.connection.execute(select(texts).where(texts.c.position.in_(positions)))
+        found = {row.position: row.text for row in rows}
+        return [found.get(position) for position in positions]
+
+    def texts_in_scope(self) -> Iterable[str | None]:
+        """In the order of `notes_in_scope`, and read only as they are taken."""
+        query = select(texts.c.text).select_from(notes.outerjoin(texts, texts.c.position == notes.c.position))
+        return self.connection.scalars(query.where(_IN_SCOPE).order_by(notes.c.position)).yield_per(200)
+
+    def notes_in_scope(self) -> pd.DataFrame:
+        query = select(notes.c.position, notes.c.record, notes.c.score, notes.c.checksum).where(_IN_SCOPE)
+        return self._frame(query.order_by(notes.c.position)).set_index("position")
+
+    def has_text(self) -> bool:
+        return self.connection.scalar(select(notes.c.position).where(notes.c.checksum != 0).limit(1)) is not None
 
     def records_of(self, column: Literal["id", "group"], values: Sequence[str]) -> list[tuple[str, int | None]]:
         """Each of `values` that a note has in `column`, with the records of those notes."""

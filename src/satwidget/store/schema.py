@@ -15,7 +15,7 @@ from sqlalchemy import (
     Text,
 )
 
-#: 2 added the settings that `Settings.from_stored` fills in, and the events of audits, imports and added notes.
+#: 2 added the settings that `Settings.from_stored` fills in, and the events of audits, imports and learning.
 FORMAT_VERSION = 2
 
 metadata = MetaData()

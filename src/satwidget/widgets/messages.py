@@ -5,10 +5,12 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from satwidget.charts import backtest_chart
 from satwidget.checks import threshold_of
+from satwidget.errors import SatwidgetError
 from satwidget.review import Note, Review
 from satwidget.stopping import Plan
 from satwidget.widgets.figure import specification
@@ -67,7 +69,7 @@ class Queue:
     @classmethod
     def of(cls, review: Review) -> "Queue":
         with review.transaction():
-            note = review.next()
+            note = review.next(wait=False)
             return cls(review.revision, NoteView.of(review, note) if note else None)
 
 
@@ -80,12 +82,16 @@ class Setup:
     keywords: list[str]
     unit: str
     grouped: bool
+    scored: bool
+    #: Whether `Review.why` can answer.
+    explains: bool
 
     @classmethod
     def of(cls, review: Review) -> "Setup":
         settings = review.settings
         shown = settings.labels, settings.criteria, settings.keywords, settings.unit
-        return cls(f"{hash(review.path):x}", *shown, grouped="group" in settings.columns)
+        explains = settings.learn or "terms" in (settings.ranker or {})
+        return cls(f"{hash(review.path):x}", *shown, "group" in settings.columns, bool(settings.scored), explains)
 
 
 @dataclass(frozen=True)
@@ -128,6 +134,26 @@ class Overview:
             audit=review.audit,
             seconds_per_record=outlook.seconds_per_record,
         )
+
+
+@dataclass(frozen=True)
+class Why:
+    #: The start and end of each phrase as the browser counts, where an emoji is two. Or else why there are none.
+    phrases: list[tuple[int, int]]
+    remark: str
+
+    @classmethod
+    def of(cls, review: Review, id: str) -> "Why":
+        if review.blind:
+            return cls([], "Hidden for the audit.")
+        try:
+            phrases, text = review.why(id), review.note(id).text or ""
+        except SatwidgetError as error:
+            return cls([], str(error))
+        wide = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) > 0xFFFF)
+        spans = np.array([(phrase.start, phrase.end) for phrase in phrases], dtype=np.int64)
+        remark = "The underlined phrases raised this note most." if phrases else "No phrase raised this note."
+        return cls((spans + np.searchsorted(wide, spans)).tolist(), remark)
 
 
 @dataclass(frozen=True)

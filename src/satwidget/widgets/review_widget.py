@@ -12,7 +12,7 @@ from satwidget.charts import gain_chart, saturation_chart
 from satwidget.review import Note, Review
 from satwidget.widgets.channel import Channel
 from satwidget.widgets.figure import specification
-from satwidget.widgets.messages import BacktestView, HistoryRow, NoteView, Overview, PlanView, Queue, Setup
+from satwidget.widgets.messages import BacktestView, HistoryRow, NoteView, Overview, PlanView, Queue, Setup, Why
 from satwidget.widgets.watcher import Watcher
 
 Part = Literal["workbench", "pane", "threshold", "gain", "saturation", "status", "evidence", "plan", "backtest"]
@@ -72,6 +72,9 @@ class ReviewWidget(Channel):
 
     def answer_note(self, id: str) -> Reply:
         return self._view(self.review.note(id))
+
+    def answer_why(self, id: str) -> Reply:
+        return asdict(Why.of(self.review, id))
 
     def answer_rank(self, rank: int) -> Reply:
         return self._view(self.review.group(rank, limit=1)[0])

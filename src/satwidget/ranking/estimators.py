@@ -1,0 +1,108 @@
+"""Any scikit-learn classifier, as a learner or as a source of scores."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_is_fitted
+
+from satwidget.errors import SatwidgetError
+from satwidget.ranking.features import Features, Floats
+from satwidget.ranking.learner import Learner, Model, Ranking
+from satwidget.ranking.words import batches_of
+
+#: Takes rows, or None for all, and gives their texts.
+TextsAt = Callable[[NDArray[np.intp] | None], Iterable[str | None]]
+
+_BLOCK_ROWS = 4000
+
+
+class EstimatorLearner:
+    """Fits a fresh copy of `estimator` each time: to the texts if it takes those, else the terms, else the topics."""
+
+    def __init__(self, estimator: Any, features: Features, hints: Floats, texts: TextsAt) -> None:
+        self._estimator, self._features, self._texts = estimator, features, texts
+        self._until_both = Learner(features, hints)
+
+    def rank(self, rows: NDArray[np.intp], labels: NDArray[np.bool_]) -> Ranking:
+        if labels.all() or not labels.any():
+            return self._until_both.rank(rows, labels)
+        fitted, name = clone(self._estimator), type(self._estimator).__name__
+        if takes_text(fitted):
+            texts = [text or "" for text in self._texts(rows)]
+            with _guarded(name):
+                fitted.fit(texts, labels.astype(int))
+            return Ranking(text_scores(fitted, self._texts(None)).astype(np.float32), None, name)
+        on_terms = get_tags(fitted).input_tags.sparse
+        matrix = self._features.terms if on_terms else self._features.topics
+        with _guarded(name):
+            fitted.fit(matrix[rows], labels.astype(int))
+            blocks = (matrix[start : start + _BLOCK_ROWS] for start in range(0, len(self._features), _BLOCK_ROWS))
+            scores = np.concatenate([_scores(fitted, block) for block in blocks]).astype(np.float32)
+        weights = getattr(fitted, "coef_", None) if on_terms else None
+        no_topics = np.zeros(self._features.topics.shape[1], dtype=np.float32)
+        model = Model(weights.ravel().astype(np.float32), no_topics, 0) if isinstance(weights, np.ndarray) else None
+        return Ranking(scores, model, name)
+
+
+def check_estimator(estimator: Any) -> Any:
+    can_score = any(hasattr(estimator, method) for method in ("decision_function", "predict_proba"))
+    if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__") or not can_score:
+        raise SatwidgetError(
+            "ranker must be a scikit-learn classifier with decision_function or predict_proba, such as "
+            "LogisticRegression(), or the path of a saved SvmRanker."
+        )
+    return estimator
+
+
+def takes_text(estimator: Any) -> bool:
+    """Pipelines and searches do not pass this tag on, so their parts are asked."""
+    parts = [estimator, *estimator.get_params().values()]
+    return any(
+        get_tags(part).input_tags.string
+        for part in parts
+        if hasattr(part, "get_params") and hasattr(part, "__sklearn_tags__")
+    )
+
+
+def is_trained(estimator: Any) -> bool:
+    """Whether it can score texts as it is."""
+    try:
+        check_is_fitted(estimator)
+    except NotFittedError:
+        return False
+    return takes_text(estimator)
+
+
+def text_scores(fitted: Any, texts: Iterable[str | None]) -> NDArray[np.float64]:
+    if hasattr(fitted, "terms_"):
+        return np.asarray(fitted.decision_function(texts))
+    with _guarded(type(fitted).__name__):
+        return np.concatenate([_scores(fitted, batch) for batch in batches_of(texts)])
+
+
+def _scores(fitted: Any, inputs: Any) -> NDArray[np.float64]:
+    scores = fitted.decision_function(inputs) if hasattr(fitted, "decision_function") else fitted.predict_proba(inputs)
+    if np.ndim(scores) == 2 and np.shape(scores)[1] == 2:
+        scores = scores[:, 1]
+    if np.ndim(scores) != 1 or not np.isfinite(scores).all():
+        raise SatwidgetError("The ranker must tell two classes apart, with one finite score for each note.")
+    return np.asarray(scores, dtype=np.float64)
+
+
+@contextmanager
+def _guarded(name: str) -> Iterator[None]:
+    """Another library's error may quote a note."""
+    try:
+        yield
+    except SatwidgetError:
+        raise
+    except Exception as error:
+        raise SatwidgetError(
+            f"The ranker, a {name}, failed with a {type(error).__name__}. Try it on synthetic notes to see why."
+        ) from None

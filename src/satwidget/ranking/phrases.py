@@ -1,0 +1,53 @@
+"""The phrases of a note that drove its score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satwidget.ranking.features import Features
+from satwidget.ranking.learner import Model
+from satwidget.ranking.ngrams import Ngrams
+from satwidget.ranking.svm import SvmRanker
+
+#: The terms that add most to the score are shown, unless they add under this share of what the first adds.
+MOST_TERMS = 8
+LEAST_SHARE = 0.1
+MOST_PHRASES = 500
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """`text[start:end]` adds `weight` to the note's score."""
+
+    start: int
+    end: int
+    weight: float
+
+
+def by_learner(model: Model, features: Features, row: int, text: str) -> list[Phrase]:
+    columns, starts, ends = features.vocabulary.places(text)
+    own, added = model.contributions(features, row)
+    return _strongest(columns, starts, ends, added[np.searchsorted(own, columns)])
+
+
+def by_svm(ranker: SvmRanker, text: str) -> list[Phrase]:
+    columns, starts, ends = Ngrams(ranker.terms_).places(text)
+    return _strongest(columns, starts, ends, ranker.weights_[columns])
+
+
+def _strongest(
+    columns: NDArray[np.integer], starts: NDArray[np.intp], ends: NDArray[np.intp], added: NDArray[np.floating]
+) -> list[Phrase]:
+    """`added` is for all of a term's places together, so it is shared out. Places that overlap become one."""
+    _, first, term, places = np.unique(columns, return_index=True, return_inverse=True, return_counts=True)
+    best = np.argsort(-added[first], kind="stable")[:MOST_TERMS]
+    shown = np.flatnonzero(np.isin(term, best) & (added > LEAST_SHARE * added.max(initial=0)))
+    phrases: list[Phrase] = []
+    for at in shown[np.argsort(starts[shown], kind="stable")][:MOST_PHRASES]:
+        phrase = Phrase(int(starts[at]), int(ends[at]), float(added[at] / places[term[at]]))
+        if phrases and phrase.start < phrases[-1].end:
+            last = phrases.pop()
+            phrase = Phrase(last.start, max(last.end, phrase.end), last.weight + phrase.weight)
+        phrases.append(phrase)
+    return phrases

@@ -1,0 +1,41 @@
+"""Minimum redundancy, maximum relevance, after Peng, Long and Ding, "Feature selection based on mutual information"
+(2005)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.special import xlogy
+
+from satwidget.checks import as_labels
+from satwidget.errors import SatwidgetError
+
+
+def mrmr(features: Any, labels: ArrayLike, count: int = 500) -> NDArray[np.intp]:
+    """The columns of `features`, in the order chosen. A feature is whether its value is other than 0.
+
+    Each step takes the one whose mutual information with the labels, less its mean mutual information with those
+    chosen, is highest. Of equals, it takes the first.
+    """
+    rows, positive = sparse.csr_array(sparse.csr_array(features) != 0), as_labels(labels)
+    total, width = rows.shape
+    if total != len(positive):
+        raise SatwidgetError(f"There are {total:,} rows of features but {len(positive):,} labels. Give one of each.")
+    columns, ones = rows.tocsc(), np.bincount(rows.indices, minlength=width)
+    spread = xlogy(np.arange(total + 1), np.arange(total + 1))
+    margins = spread[ones] + spread[total - ones]
+
+    def information(present: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Of every column with a feature that these rows have, from the counts of their two-by-two table."""
+        both, size = np.bincount(rows[present].indices, minlength=width), len(present)
+        cells = spread[both] + spread[ones - both] + spread[size - both] + spread[total - size - ones + both]
+        return np.asarray((cells - margins - spread[size] - spread[total - size] + spread[total]) / total)
+
+    relevance, redundancy = information(np.flatnonzero(positive)), np.zeros(width)
+    chosen: list[int] = []
+    while len(chosen) < min(count, width):
+        chosen.append(best := int(np.argmax((relevance - redundancy / max(len(chosen), 1)).round(12))))
+        relevance[best] = -np.inf
+        redundancy += information(columns.indices[columns.indptr[best] : columns.indptr[best + 1]])
+    return np.array(chosen, dtype=np.intp)

@@ -1,0 +1,77 @@
+"""The features of a review's notes, in a folder beside it. They give much of the text away, so are as private."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+
+from satwidget.errors import SatwidgetError
+from satwidget.progress import progress
+from satwidget.ranking import features
+from satwidget.ranking.features import Features, Floats, Texts
+from satwidget.ranking.hints import keyword_hints
+
+_UNREADABLE = OSError, ValueError, KeyError, EOFError, BadZipFile
+
+
+class Cache:
+    """For `notes`, which have their positions as the index, and a checksum. It may be deleted at any time."""
+
+    def __init__(self, review: Path, notes: pd.DataFrame, texts: Texts) -> None:
+        self._review, self._count, self._texts = review, len(notes), texts
+        key = _digest(str(features.VERSION).encode() + notes["checksum"].reset_index().to_numpy(np.int64).tobytes())
+        self._folder = review.with_name(f"{review.name}.features") / key
+
+    def features(self) -> Features:
+        with suppress(*_UNREADABLE):
+            return Features.load(self._folder)
+        try:
+            self._build()
+            return Features.load(self._folder)
+        except OSError as error:
+            raise SatwidgetError(
+                f"The learner's features could not be written beside {self._review.name}: {error.strerror}. They "
+                "need about twice the room of the notes. Make room, or pass learn=False."
+            ) from None
+
+    def keyword_hints(self, keywords: Sequence[str]) -> Floats:
+        file = self._folder / f"keywords-{_digest(repr(list(keywords)).encode())}.npy"
+        with suppress(*_UNREADABLE):
+            return np.asarray(np.load(file, allow_pickle=False))
+        hints = keyword_hints(self._texts(), keywords)
+        with suppress(OSError):
+            np.save(file, hints)
+            self._protect(file)
+        return hints
+
+    def _build(self) -> None:
+        home = self._folder.parent
+        if not home.exists():
+            home.mkdir(mode=0o700, exist_ok=True)
+            self._protect(home)
+        # What is there is for other notes, or was left by a build that was killed.
+        for old in home.iterdir():
+            shutil.rmtree(old, ignore_errors=True)
+        draft = Path(tempfile.mkdtemp(dir=home))
+        try:
+            with progress("Preparing the learner") as advance:
+                Features.of(self._texts, self._count, draft, advance)
+            for path in [*draft.iterdir(), draft]:
+                self._protect(path)
+            draft.rename(self._folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _protect(self, path: Path) -> None:
+        mode = self._review.stat().st_mode & 0o666 | 0o600
+        path.chmod(mode | (mode & 0o444) >> 2 if path.is_dir() else mode)
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
