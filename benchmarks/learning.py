@@ -17,13 +17,13 @@ import satwidget as sw
 TARGETS = (0.8, 0.95)
 
 
-def play(file, priors, python):
+def play(file, priors, python, embeddings):
     corpus = pd.read_parquet(file)
     labels, simulate = corpus.label.to_numpy(), sw.ranking.simulate
     job = {"texts": corpus.text.tolist(), "labels": labels.tolist(), "priors": priors, "until": max(TARGETS)}
     with threadpool_limits(1):
         start = time.process_time()
-        ours = {"order": simulate(job["texts"], labels, priors=priors, until=job["until"])}
+        ours = {"order": simulate(job["texts"], labels, priors=priors, until=job["until"], embeddings=embeddings)}
         ours["seconds"] = time.process_time() - start
     peer = [python, Path(__file__).with_name("asreview_peer.py")]
     theirs = json.loads(subprocess.run(peer, input=json.dumps(job), capture_output=True, text=True, check=True).stdout)
@@ -54,12 +54,13 @@ def main():
     )
     parser.add_argument("python", help="the Python of an environment with asreview==3.0.8")
     parser.add_argument("--halves", type=int, default=20, help="of each corpus, for the bound")
+    parser.add_argument("--embeddings", default=False, help="a model for the learner to use too")
     options = parser.parse_args()
     given = json.loads((options.corpora / "asreview.json").read_text())
     files = {name: options.corpora / f"{name}.parquet" for name in given}
     with ProcessPoolExecutor() as pool:
         runs = {
-            (name, seed): pool.submit(play, files[name], run["priors"], options.python)
+            (name, seed): pool.submit(play, files[name], run["priors"], options.python, options.embeddings)
             for name in given
             for seed, run in given[name].items()
         }

@@ -10,10 +10,19 @@ settings.register_profile("quick", max_examples=60, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def needs(module):
+    if not find_spec(module):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{module} is not installed")
+
+
 @pytest.fixture
 def torch_installed():
-    if not find_spec("torch"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PyTorch is not installed")
+    needs("torch")
+
+
+@pytest.fixture
+def embeddings_installed():
+    needs("sentence_transformers")
 
 
 @pytest.fixture

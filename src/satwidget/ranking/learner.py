@@ -18,8 +18,8 @@ TOPIC_WEIGHT = 0.2
 #: How many terms may be singled out as telling, and how much more freedom they get.
 TELLING_TERMS = 100
 TELLING_WEIGHT = 0.03
-#: The weight that a hint starts from, and the variance of what the labels may add to that.
-HINT_WEIGHT = 0.15
+#: The weight that a hint keeps once there are many labels, and the variance of what those may add to it.
+HINT_WEIGHT = 0.03
 HINT_VARIANCE = 0.01
 #: Only the latest negatives are fitted, so that a retraining stays quick.
 MOST_NEGATIVES = 20_000
@@ -41,7 +41,9 @@ class Model:
     def contributions(self, features: Features, row: int) -> tuple[NDArray[np.int32], Floats]:
         """The columns of a note's terms, and what each adds to its score, directly and through the topics."""
         weights, terms = self.terms.copy(), features.terms[[row]]
-        weights[features.topic_terms] += features.loadings @ self.topics / features.lengths[row]
+        weights[features.topic_terms] += (
+            features.loadings @ self.topics[: features.loadings.shape[1]] / features.lengths[row]
+        )
         return terms.indices, terms.data * weights[terms.indices]
 
 
@@ -91,7 +93,8 @@ class Learner:
         def product(shares: Floats) -> Floats:
             return np.asarray(terms @ (freedom * (transposed @ shares)) + dense @ (shares @ dense) + slack * shares)
 
-        shape, wanted = (len(rows), len(rows)), np.where(labels, 1, -1).astype(np.float32) - HINT_WEIGHT * hints
+        trust = HINT_WEIGHT + 1 / (len(rows) + 3)
+        shape, wanted = (len(rows), len(rows)), np.where(labels, 1, -1).astype(np.float32) - trust * hints
         system = LinearOperator(shape, product, dtype=np.float32)
         shares, _ = cg(system, wanted, self._start[rows], rtol=1e-3, maxiter=200)
         self._start[rows] = shares
@@ -99,7 +102,7 @@ class Learner:
         model = Model(
             freedom * (transposed @ shares),
             TOPIC_WEIGHT**0.5 * np.array(topics, dtype=np.float32),
-            HINT_WEIGHT + HINT_VARIANCE**0.5 * hint,
+            trust + HINT_VARIANCE**0.5 * hint,
         )
         return Ranking(model.scores(self._features, self._hints), model, "default")
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from satwidget.checks import as_keywords, as_labels, as_scores, as_target, as_texts
 from satwidget.errors import SatwidgetError
+from satwidget.ranking.embeddings import check_embeddings, embed, with_embeddings
 from satwidget.ranking.estimators import EstimatorLearner, check_estimator, is_trained, text_scores
 from satwidget.ranking.features import Features
 from satwidget.ranking.hints import keyword_hints, score_hints
@@ -28,10 +29,11 @@ def simulate(
     ranker: Any = None,
     keywords: Iterable[str] = (),
     scores: ArrayLike | None = None,
+    embeddings: Any = False,
 ) -> NDArray[np.intp]:
     """Positions in the order in which they are read, `priors` first, up to the one that brings recall to `until`.
 
-    `ranker`, `keywords` and `scores` work as in a review that learns. `seed` sets the order before the first positive.
+    `seed` sets the order before the first positive. The other options work as in a review that learns.
     """
     notes, positive, words = as_texts(texts), as_labels(labels), as_keywords(keywords)
     given = None if scores is None else as_scores(scores)
@@ -51,6 +53,8 @@ def simulate(
         hints = keyword_hints(notes, words) if words else np.zeros(len(notes), dtype=np.float32)
         hints += 0 if given is None else score_hints(given)
         features = Features.of(lambda: notes, len(notes))
+        if model := check_embeddings(embeddings):
+            features = with_embeddings(features, np.concatenate(list(embed(model, notes))))
         learner: Learner | EstimatorLearner = Learner(features, hints)
         if ranker is not None:
             learner = EstimatorLearner(

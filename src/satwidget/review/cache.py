@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import compress
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -12,8 +13,10 @@ import numpy as np
 import pandas as pd
 
 from satwidget.errors import SatwidgetError
+from satwidget.files import draft_of
 from satwidget.progress import progress
 from satwidget.ranking import features
+from satwidget.ranking.embeddings import embed
 from satwidget.ranking.features import Features, Floats, Texts
 from satwidget.ranking.hints import keyword_hints
 
@@ -25,7 +28,8 @@ class Cache:
 
     def __init__(self, review: Path, notes: pd.DataFrame, texts: Texts) -> None:
         self._review, self._count, self._texts = review, len(notes), texts
-        key = _digest(str(features.VERSION).encode() + notes["checksum"].reset_index().to_numpy(np.int64).tobytes())
+        self._keys = notes.index.to_numpy(np.int64) << 32 | notes["checksum"].to_numpy(np.int64)
+        key = _digest(str(features.VERSION).encode() + self._keys.tobytes())
         self._folder = review.with_name(f"{review.name}.features") / key
 
     def features(self) -> Features:
@@ -50,13 +54,43 @@ class Cache:
             self._protect(file)
         return hints
 
+    def embeddings(self, model: str, *, named: bool) -> Floats:
+        """They take long, so they are kept note by note: after an interrupt or more notes, only the rest is done.
+
+        A `model` that is merely stored in the review, and not `named` by the user, is neither fetched nor loaded.
+        """
+        file = self._folder.with_name(f"embeddings-{_digest(model.encode())}.npz")
+        keys, parts = self._keys[:0], []
+        with suppress(*_UNREADABLE), np.load(file, allow_pickle=False) as stored:
+            keys, parts = stored["keys"], [stored["vectors"]]
+        missing = ~np.isin(self._keys, keys)
+        if missing.any() and not named:
+            raise SatwidgetError(
+                "This review's embeddings have to be made. Open it with embeddings= as before, or False."
+            )
+        if missing.any():
+            keys = np.append(keys, self._keys[missing])
+            try:
+                with progress("Embedding notes") as advance:
+                    done = 0
+                    for vectors in embed(model, compress(self._texts(), missing)):
+                        parts.append(vectors)
+                        advance((done := done + len(vectors)) / missing.sum())
+            finally:
+                if parts:
+                    parts = [np.concatenate(parts)]
+                    with draft_of(file, replace=True) as draft, draft.open("wb") as opened:
+                        np.savez(opened, keys=keys[: len(parts[0])], vectors=parts[0])
+                        self._protect(draft)
+        return np.asarray(parts[0][pd.Index(keys).get_indexer(pd.Index(self._keys))])
+
     def _build(self) -> None:
         home = self._folder.parent
         if not home.exists():
             home.mkdir(mode=0o700, exist_ok=True)
             self._protect(home)
-        # What is there is for other notes, or was left by a build that was killed.
-        for old in home.iterdir():
+        # Any other folder is for other notes, or was left by a build that was killed.
+        for old in filter(Path.is_dir, list(home.iterdir())):
             shutil.rmtree(old, ignore_errors=True)
         draft = Path(tempfile.mkdtemp(dir=home))
         try:

@@ -158,6 +158,8 @@ def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
     logged = {name: value for name, value in settings.items() if name != "sources"}
     if reference := settings.get("reference"):
         logged["reference"] = {"read": len(reference["labels"]), "positive": sum(reference["labels"])}
+    if model := settings.get("embeddings"):
+        logged["embeddings"] = Path(model).name
     if ranker := settings.get("ranker"):
         logged["ranker"] = ranker.get("name", "SvmRanker")
     return logged | {name: len(settings[name]) for name in ("known", "examples") if name in settings}

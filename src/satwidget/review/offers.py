@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.journal import Journal
+from satwidget.review.rankers import Ranker
 from satwidget.review.settings import Settings
 from satwidget.store import Event, StoredNote, Transaction
 
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 class Offers:
     """For one reviewer. Most reviews with scores never learn, so `ranking` is imported where it is used."""
 
-    def __init__(self, path: Path, journal: Journal, reviewer: str, estimator: Any) -> None:
-        self._path, self._journal, self._reviewer, self._estimator = path, journal, reviewer, estimator
+    def __init__(self, path: Path, journal: Journal, reviewer: str, ranker: Ranker) -> None:
+        self._path, self._journal, self._reviewer, self._ranker = path, journal, reviewer, ranker
         self._trainer: Trainer | None = None
         self._logged: Trained | None = None
 
@@ -34,7 +35,7 @@ class Offers:
             if settings.learn and self._trainer is None:
                 from satwidget.review.training import Trainer
 
-                self._trainer = Trainer(self._path, transaction, settings, self._estimator)
+                self._trainer = Trainer(self._path, transaction, settings, self._ranker)
                 self._trainer.teach(self._journal.state, wait=True)
             return self._trainer
 
@@ -92,4 +93,5 @@ class Offers:
 
 def _basis(settings: Settings) -> tuple[Any, ...]:
     """What a trainer is made from."""
-    return settings.learn, settings.labels, settings.keywords, settings.examples, settings.known, settings.additions
+    names = "learn", "labels", "keywords", "examples", "embeddings", "known", "additions"
+    return tuple(getattr(settings, name) for name in names)

@@ -1,4 +1,4 @@
-"""What `ranker=` and `examples=` mean for a review."""
+"""What `ranker=`, `embeddings=` and `examples=` mean for a review."""
 
 import os
 from dataclasses import dataclass
@@ -16,31 +16,37 @@ from satwidget.store import Transaction
 
 @dataclass(frozen=True)
 class Ranker:
-    """At most one is set: a trained ranker gives the notes their scores, and any other learns during the review."""
+    """What the user gave when opening the review. A trained ranker gives scores, and any other learns."""
 
     trained: Any = None
     learning: Any = None
+    #: "" turns them off, and None leaves them as they are.
+    embeddings: str | None = None
 
     @classmethod
-    def of(cls, ranker: Any) -> "Ranker":
-        if ranker is None:
+    def of(cls, ranker: Any, embeddings: Any) -> "Ranker":
+        if ranker is None and embeddings is None:
             return cls()
         from satwidget.ranking import estimators, load
+        from satwidget.ranking.embeddings import check_embeddings
 
-        ranker = load(ranker) if isinstance(ranker, str | os.PathLike) else estimators.check_estimator(ranker)
-        return cls(trained=ranker) if estimators.is_trained(ranker) else cls(learning=ranker)
+        model = None if embeddings is None else check_embeddings(embeddings)
+        if ranker is not None:
+            ranker = load(ranker) if isinstance(ranker, str | os.PathLike) else estimators.check_estimator(ranker)
+        is_trained = ranker is not None and estimators.is_trained(ranker)
+        return cls(ranker, None, model) if is_trained else cls(None, ranker, model)
 
     def arguments(self, learn: bool | None) -> dict[str, Any]:
         """The settings that follow from it. Only our own ranker can be stored: others would need pickle."""
-        if self.learning is not None and learn is False:
-            raise SatwidgetError("This ranker is untrained, so it has to learn. Leave learn= out, or fit it first.")
-        if self.trained is None:
-            return {} if self.learning is None else {"learn": True}
-        return {
-            "ranker": self.trained.to_dict()
-            if hasattr(self.trained, "terms_")
-            else {"name": type(self.trained).__name__}
-        }
+        given: dict[str, Any] = {} if self.embeddings is None else {"embeddings": self.embeddings}
+        if self.learning is not None or self.embeddings:
+            if learn is False:
+                raise SatwidgetError("Embeddings, or a ranker that is untrained, are for learning. Leave learn= out.")
+            given["learn"] = True
+        if self.trained is not None:
+            is_ours = hasattr(self.trained, "terms_")
+            given["ranker"] = self.trained.to_dict() if is_ours else {"name": type(self.trained).__name__}
+        return given
 
     def score(self, transaction: Transaction, settings: Settings, notes: pd.DataFrame) -> pd.DataFrame:
         """`notes`, whose texts are stored, with the scores of the review's trained ranker if it has one."""

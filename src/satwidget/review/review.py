@@ -56,6 +56,7 @@ class Review(Views):
     audit: the share of records to draw at random, and mix in unmarked. 0.
     learn: whether a learner orders the queue from your labels. True if the notes have text and no scores.
     examples: the ids of a few positive notes, for the learner to start from. It also starts from `keywords`.
+    embeddings: the name or folder of a sentence-transformers model, for the learner to use too. False.
     ranker: a scikit-learn classifier to learn with or, if it is trained on texts already, to score the notes.
     unit: what the status calls the records. Guessed from the name of the group column.
     """
@@ -79,6 +80,7 @@ class Review(Views):
         ranker: Any = None,
         learn: bool | None = None,
         examples: Iterable[Any] | None = None,
+        embeddings: PathName | bool | None = None,
         unit: str | None = None,
         **columns: Any,
     ) -> None:
@@ -100,7 +102,7 @@ class Review(Views):
             examples=examples,
             unit=unit,
         )
-        self._ranker = Ranker.of(ranker)
+        self._ranker = Ranker.of(ranker, embeddings)
         given |= self._ranker.arguments(learn)
         _check_path(self.path, notes is not None)
         is_new = not os.path.exists(self.path)
@@ -109,7 +111,7 @@ class Review(Views):
 
         self._journal = Journal(self.path)
         self._assessor = Assessor(self._journal)
-        self._offers = Offers(self.path, self._journal, self.reviewer, self._ranker.learning)
+        self._offers = Offers(self.path, self._journal, self.reviewer, self._ranker)
         try:
             if not is_new:
                 self._check_notes(notes, form)

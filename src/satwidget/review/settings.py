@@ -47,6 +47,8 @@ class Settings:
     #: Whether a learner orders the queue, and the ids of the notes that it takes as positive from the start.
     learn: bool = False
     examples: list[str] = field(default_factory=list, repr=False)
+    #: The name or the folder of the learner's model of sentence embeddings, if any.
+    embeddings: str = ""
     #: The trained ranker that gave the scores: ours in full, or another's name.
     ranker: dict[str, Any] | None = field(default=None, repr=False)
     unit: str = "notes"

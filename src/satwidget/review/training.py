@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
+from satwidget.ranking.embeddings import with_embeddings
 from satwidget.ranking.estimators import EstimatorLearner
 from satwidget.ranking.hints import score_hints
 from satwidget.ranking.learner import Learner, Ranking
 from satwidget.ranking.phrases import Phrase, by_learner
 from satwidget.review.cache import Cache
 from satwidget.review.known import known_records
+from satwidget.review.rankers import Ranker
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
 from satwidget.store import LoggedEvent, Store, Transaction
@@ -44,7 +46,7 @@ class Trained:
 class Trainer:
     """For the notes and the settings that a review has now."""
 
-    def __init__(self, path: Path, transaction: Transaction, settings: Settings, estimator: Any) -> None:
+    def __init__(self, path: Path, transaction: Transaction, settings: Settings, ranker: Ranker) -> None:
         notes = transaction.notes_in_scope()
         self.settings = settings
         #: Why the last retraining failed, if it did.
@@ -56,11 +58,14 @@ class Trainer:
 
         cache = Cache(path, notes, transaction.texts_in_scope)
         self._features = cache.features()
+        if settings.embeddings:
+            vectors = cache.embeddings(settings.embeddings, named=settings.embeddings == ranker.embeddings)
+            self._features = with_embeddings(self._features, vectors)
         hints = score_hints(notes["score"].to_numpy(np.float64))
         hints += cache.keyword_hints(settings.keywords) if settings.keywords else 0
         self._learner: Learner | EstimatorLearner = Learner(self._features, hints)
-        if estimator is not None:
-            self._learner = EstimatorLearner(estimator, self._features, hints, self._texts)
+        if ranker.learning is not None:
+            self._learner = EstimatorLearner(ranker.learning, self._features, hints, self._texts)
 
         self._changed = Condition()
         self._waiting: list[tuple[LoggedEvent, LoggedEvent]] | None = None
