@@ -46,16 +46,16 @@ def measure(folder, case):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
-    runs = parser.parse_args().runs
+    parser.add_argument("--runs", type=int, default=3, help="of each size but the largest")
+    options = parser.parse_args()
     for count, size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             write_notes(source := Path(folder, "notes.csv"), count, size)
-            results = []
+            results, runs = [], options.runs if count < 10**6 else 1
             for _ in range(runs):
                 source.with_suffix(".review").unlink(missing_ok=True)
                 results.append([measure(folder, case) for case in CASES.values()])
-            print(f"{count:,} notes, {source.stat().st_size / 1e9:.2f} GB: the median of {runs} runs")
+            print(f"{count:,} notes, {source.stat().st_size / 1e9:.2f} GB: the median of {runs}")
         medians = np.median(results, axis=0)
         for name, (seconds, peak), (slower, larger) in zip(CASES, medians, medians / medians[0], strict=True):
             print(f"  {name:22}{seconds:6.1f} s ({slower:.2f}x) {peak / 1e6:6.2f} GB ({larger:.2f}x)", flush=True)

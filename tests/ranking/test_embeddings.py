@@ -21,9 +21,7 @@ def model(embeddings_installed, tmp_path):
 
     vectors = np.random.default_rng(0).normal(size=(300, 8)) + 3 * NOTES.label.to_numpy()[:, None]
     words = Tokenizer(WordLevel({word: at for at, word in enumerate(WORDS)}))
-    SentenceTransformer(modules=[StaticEmbedding(words, vectors.astype(np.float32))]).save(
-        str(tmp_path / "model")
-    )
+    SentenceTransformer(modules=[StaticEmbedding(words, vectors.astype(np.float32))]).save(str(tmp_path / "model"))
     return tmp_path / "model"
 
 

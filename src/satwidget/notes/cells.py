@@ -88,6 +88,12 @@ def as_series(texts: Texts) -> "pd.Series[str]":
     return pd.Series(pd.arrays.ArrowStringArray(texts))
 
 
+def among(ids: Any, others: Any) -> NDArray[np.bool_]:
+    """For two columns of pandas, whose own `isin` makes a Python object of every id."""
+    left, right = (pa.array(column, pa.large_string()) for column in (ids, others))
+    return np.asarray(pc.is_in(left, right))
+
+
 def identifiers(texts: Texts, role: str) -> Texts:
     """Text as it was written, less surrounding space and the ="007" that keeps zeros from Excel."""
     names = trimmed(texts)

@@ -31,7 +31,8 @@ def open_frame(frame: pd.DataFrame) -> Table:
 
 def _cells(column: "pd.Series[Any]") -> Cells:
     if isinstance(column.array, pd.arrays.ArrowStringArray):
-        return pa.chunked_array(pa.array(column)).combine_chunks()
+        cells = pa.array(column)
+        return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     return column.astype(object).where(column.notna(), None).tolist()
 
 

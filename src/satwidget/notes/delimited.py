@@ -1,7 +1,6 @@
 """Delimited text, as RFC 4180 has it, with any of the usual separators and line ends.
 
-Arrow parses it quickly, but passes over a stray quote and a file that ends inside one. So the file is cut into
-chunks of whole rows here, and any chunk that is not regular goes to the csv module, which says what is wrong where.
+The file is read in chunks of whole rows. One that is not regular goes to the csv module, which says where.
 """
 
 import codecs
@@ -12,14 +11,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from satwidget.errors import SatwidgetError
+from satwidget.notes.fields import Fields
 from satwidget.notes.receipt import Counts
 from satwidget.notes.sources import Stream, TextFile
 from satwidget.notes.tables import (
+    EMPTY,
     LONGEST_NOTE,
     ROWS_ABOVE_HEADER,
     Batch,
@@ -31,7 +30,7 @@ from satwidget.notes.tables import (
     header_of,
 )
 
-CHUNK_BYTES = 2**22
+CHUNK_BYTES = 2**23
 _TOP_BYTES = 2**18
 _LONGEST_ROW = 5 * LONGEST_NOTE
 
@@ -59,10 +58,11 @@ def open_delimited(file: TextFile, expected: set[str], *, quotes: bool) -> Table
         with file.open() as stream:
             body = _as_utf8(stream, file.encoding)
             body.read(sum(map(len, top[: above.line_num])))
-            for chunk, regular in _chunks(body, dialect):
-                if regular and (columns := _parse(chunk, dialect, len(header), positions)):
-                    count = len(columns[0])
-                    yield Batch(np.arange(number, number + count), columns, stream.done)
+            for chunk, fields in _chunks(body, dialect):
+                if fields and (found := fields.columns(len(header), positions)):
+                    count = fields.rows
+                    counts.left_out[EMPTY] += count - len(found[0])
+                    yield Batch(number + found[0], found[1], stream.done)
                 else:
                     rows = _strict_rows(chunk, dialect, file.name, number, stream.done)
                     count = len(rows)
@@ -86,66 +86,24 @@ class _Dialect:
 
 def _as_utf8(stream: Stream, encoding: str) -> Any:
     name = codecs.lookup(encoding).name.removesuffix("-sig")
-    return pa.transcoding_input_stream(pa.PythonFile(stream, mode="r"), name, "utf-8")
+    return stream if name == "utf-8" else pa.transcoding_input_stream(pa.PythonFile(stream, mode="r"), name, "utf-8")
 
 
-def _chunks(body: Any, dialect: _Dialect) -> Iterator[tuple[memoryview, bool]]:
-    """Whole rows, and whether their quotes are in order. What never ends comes last."""
-    rest = b""
-    while len(rest) <= _LONGEST_ROW and (block := body.read(CHUNK_BYTES)):
-        data = rest + block
-        end, regular = _whole_rows(data, dialect)
-        if end:
-            yield memoryview(data)[:end], regular and not dialect.spaced
-        rest = data[end:]
-    if rest:
-        yield memoryview(rest), False
-
-
-def _whole_rows(data: bytes, dialect: _Dialect) -> tuple[int, bool]:
-    """Where the last whole row of `data` ends, and whether every quoted field before that ends at its closing quote.
-
-    An even run of quotes never enters or leaves a field. An odd run after a separator does one or the other, and any
-    other odd run ends up outside. So the state is the parity of the former since the last of the latter.
-    """
-    codes = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(codes == ord('"')) if dialect.quotes else np.zeros(0, np.intp)
-    first, last = quotes[np.diff(quotes, prepend=-2) > 1], quotes[np.diff(quotes, append=len(data) + 1) > 1]
-    edges = list(f"{dialect.separator}\r\n{' ' * dialect.spaced}".encode())
-    opens, odd = np.isin(codes[first - 1], edges) | (first == 0), (last - first) % 2 == 0
-    flips = np.cumsum(odd & opens)
-    inside = (flips - np.maximum.accumulate(np.where(odd & ~opens, flips, 0))) % 2 == 1
-    closes = ~inside & (opens | np.append(False, inside[:-1])[: len(inside)])
-    stray = last[closes & ~np.isin(codes[np.minimum(last + 1, len(data) - 1)], edges)]
-
-    # The last byte may be the first half of CR LF.
-    starts, stops = np.append(0, last[~inside] + 1), np.append(first, len(data))[np.append(True, ~inside)]
-    for start, stop in zip(starts[::-1].tolist(), stops[::-1].tolist(), strict=True):
-        if end := 1 + max(data.rfind(b"\n", start, stop), data.rfind(b"\r", start, min(stop, len(data) - 1))):
-            return end, not (stray < end).any()
-    return 0, False
-
-
-def _parse(chunk: memoryview, dialect: _Dialect, width: int, positions: list[int]) -> list[Any] | None:
-    """None if a row is ragged, or not UTF-8."""
-    names = [str(position) for position in range(width)]
-    wanted = sorted({names[position] for position in positions})
-    try:
-        table = pa.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(chunk)),
-            pa.csv.ReadOptions(column_names=names, block_size=len(chunk) + 1, use_threads=False),
-            pa.csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=dialect.quotes and '"',
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-            ),
-            pa.csv.ConvertOptions(include_columns=wanted, column_types=dict.fromkeys(wanted, pa.large_string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    columns = [table[names[position]] for position in positions]
-    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in columns]
+def _chunks(body: Any, dialect: _Dialect) -> Iterator[tuple[memoryview, Fields | None]]:
+    """Whole rows with their fields. What never ends comes last, without."""
+    # One buffer serves throughout, since fresh memory costs more than the parsing.
+    buffer, held = memoryview(bytearray(CHUNK_BYTES)), 0
+    while held <= _LONGEST_ROW and (count := body.readinto(buffer[held:])):
+        data = buffer[: held + count]
+        fields = Fields(data, dialect.separator, quotes=dialect.quotes, spaced=dialect.spaced)
+        if fields.end:
+            yield data[: fields.end], fields
+        rest = bytes(data[fields.end :])
+        if 2 * len(rest) > len(buffer):
+            buffer = memoryview(bytearray(2 * len(buffer)))
+        buffer[: (held := len(rest))] = rest
+    if held:
+        yield buffer[:held], None
 
 
 def _strict_rows(chunk: memoryview, dialect: _Dialect, name: str, first: int, done: float) -> list[Row]:

@@ -8,6 +8,7 @@ import pandas as pd
 from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.notes.arguments import NoteFormat
+from satwidget.notes.cells import among
 from satwidget.notes.formats import Tables
 from satwidget.notes.roles import expected_names, if_present, locate
 from satwidget.notes.scan import Scan
@@ -45,11 +46,11 @@ def check_match(given: "pd.Index[str]", ids: "pd.Index[str]", what: str) -> None
     def as_numbers(names: "pd.Index[str]") -> "pd.Index[str]":
         return names.str.replace(r"^0+|\.0$", "", regex=True)
 
-    strangers = given.difference(ids)
-    if changed := len(strangers) and int(as_numbers(strangers).isin(as_numbers(ids.difference(given))).sum()):
+    strangers = given[~among(given, ids)]
+    if changed := len(strangers) and int(among(as_numbers(strangers), as_numbers(ids[~among(ids, given)])).sum()):
         raise SatwidgetError(
             f'{changed:,} ids of the {what} differ from those of the notes only by leading zeros or a ".0". '
             "One file has been through Excel or a number column. Export its ids again, as text."
         )
-    if len(strangers) == given.nunique():
+    if len(strangers) == len(given):
         raise SatwidgetError(f"No id of the {what} is the id of a note. Check that both are of the same cohort.")

@@ -82,11 +82,7 @@ class NoteReader:
 
     def texts(self) -> Iterator[NoteTexts]:
         """The next batch is parsed while the caller stores this one."""
-        for positions, texts, done in _ahead(self._batches()):
-            encoded = _encoded(texts)
-            if len(positions):
-                self._checksums.append(_checksums(positions, encoded))
-            yield NoteTexts(positions, texts, encoded, done)
+        return _ahead(self._with_bytes(*batch) for batch in self._batches())
 
     def details(self) -> pd.DataFrame:
         """Every column but the text, and its `checksum`, by position."""
@@ -128,6 +124,12 @@ class NoteReader:
             self._lines = lines.Lines(self._scan, _with_checksums(self._scan.frame(), of_lines))
             for positions, texts, piece in self._lines.join(Scan(self._tables, self._locate, self._form)):
                 yield positions, self._as_seen(texts, piece), (1 + piece.done) / 2
+
+    def _with_bytes(self, positions: NDArray[np.int64], texts: Texts, done: float) -> NoteTexts:
+        encoded = _encoded(texts)
+        if len(positions):
+            self._checksums.append(_checksums(positions, encoded))
+        return NoteTexts(positions, texts, encoded, done)
 
     @property
     def _in_lines(self) -> bool:

@@ -85,7 +85,11 @@ class TextFile:
         with self.open() as stream:
             self.encoding = encoding or encoding_of(stream.read(SAMPLE_BYTES))
             # Unpacking alone is quick, so a file that is past the limit is refused before any of it is parsed.
-            while stream.packed_read < FREE_EXPANSION / MOST_EXPANSION and stream.read(SAMPLE_BYTES):
+            while (
+                path.suffix.lower() == ".gz"
+                and stream.packed_read < FREE_EXPANSION / MOST_EXPANSION
+                and stream.read(SAMPLE_BYTES)
+            ):
                 pass
 
     @contextmanager
@@ -116,6 +120,11 @@ class Stream(io.BufferedIOBase):
         data = self._unpacked.read(size)
         check_expansion(self._name, self.packed_read, self._unpacked.tell())
         return data
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._unpacked.readinto(buffer)
+        check_expansion(self._name, self.packed_read, self._unpacked.tell())
+        return count
 
     def read1(self, size: int = -1) -> bytes:
         return self.read(size)

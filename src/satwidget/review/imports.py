@@ -9,6 +9,7 @@ import pandas as pd
 from satwidget.columns import BLANKS, TRUTH, plain
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Receipt, Source
+from satwidget.notes.cells import among
 from satwidget.notes.joins import check_match, scan_of
 from satwidget.notes.receipt import Counts
 from satwidget.notes.scan import Scan
@@ -129,7 +130,7 @@ def _with_notes(rows: pd.DataFrame, notes: pd.DataFrame, are_groups: bool) -> pd
         notes = notes.dropna(subset="group").sort_values("top").drop_duplicates("group", keep="last")
     places = notes.set_index("group" if are_groups else "id")[["position", "record", "top"]]
     # The apostrophe with which an export keeps an id from running as a formula.
-    ids = rows["id"].where(rows["id"].isin(places.index), rows["id"].str.removeprefix("'"))
+    ids = rows["id"].where(among(rows["id"], places.index), rows["id"].str.removeprefix("'"))
     if len(rows):
         check_match(pd.Index(ids), places.index, "labels")
     return rows.assign(id=ids).join(places, on="id")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, NoteReader, Receipt, Source
+from satwidget.notes.cells import among
 from satwidget.progress import Advance, progress, tell
 from satwidget.review.journal import Journal
 from satwidget.review.queue import count_records, queue_of
@@ -62,7 +63,7 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], ra
     given = _without_texts(reader)
     with progress("Adding notes") as advance, journal.transaction(write=True) as transaction:
         settings, stored = journal.settings, transaction.notes_frame()
-        is_old = given["id"].isin(stored["id"])
+        is_old = among(given["id"], stored["id"])
         if changes := _changes(stored, given[is_old], settings):
             raise SatwidgetError(
                 f"Some of these notes are in the review already, but differ ({', '.join(changes)}). A note cannot "
@@ -102,7 +103,7 @@ def check_same_notes(path: Path, stored: pd.DataFrame, settings: Settings, sourc
     """The same notes may come in another order, or from another kind of file. Those added later may be among them."""
     given = _without_texts(NoteReader(source, form))
     first = stored[stored.index < min(settings.additions, default=np.inf)]
-    counts = {"new": (~given["id"].isin(stored["id"])).sum(), "missing": (~first["id"].isin(given["id"])).sum()}
+    counts = {"new": (~among(given["id"], stored["id"])).sum(), "missing": (~among(first["id"], given["id"])).sum()}
     if differences := [f"{count:,} {word}" for word, count in counts.items() if count] or _changes(
         stored, given, settings
     ):
@@ -128,7 +129,7 @@ def _store_texts(transaction: Transaction, reader: NoteReader, advance: Advance)
         transaction.add_texts(batch.positions, batch.encoded)
         advance(_READING * batch.done)
     notes, positions = reader.details(), np.concatenate(written)
-    transaction.drop_texts(positions[~np.isin(positions, notes.index)])
+    transaction.drop_texts(positions[~np.isin(positions, notes.index, kind="table")])
     return notes
 
 

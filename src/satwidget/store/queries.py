@@ -8,13 +8,14 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Select, Text, bindparam, cast, func, inspect, select
+from sqlalchemy import Connection, Select, bindparam, func, inspect, select
 
 from satwidget.store import schema
 from satwidget.store.events import Event, LoggedEvent
 from satwidget.store.schema import events, notes, settings, texts
 
 _BULK_ROWS = 50_000
+_STATEMENT_ROWS = 250
 
 # Built once: making a statement costs more than running it, and these run on every key press.
 _NOTE = select(*(column for column in notes.c if column.name != "checksum"))
@@ -76,8 +77,7 @@ class Transaction:
 
     def add_texts(self, positions: NDArray[np.int64], encoded: Sequence[bytes | None]) -> None:
         """The texts are UTF-8 already, so they need not become Python strings on the way."""
-        statement = texts.insert().values(position=bindparam("position"), text=cast(bindparam("text"), Text))
-        self._bulk(statement, zip(positions.tolist(), encoded, strict=True))
+        self._insert("texts", {"position": positions.tolist(), "text": encoded}, "(?, CAST(? AS TEXT))")
 
     def drop_texts(self, positions: NDArray[np.int64]) -> None:
         self._bulk(texts.delete().where(texts.c.position == bindparam("position")), zip(positions.tolist()))
@@ -86,13 +86,12 @@ class Transaction:
         """`frame` has columns of the notes table, with the positions as its index."""
         import pyarrow as pa
 
-        names = [column.name for column in notes.c if column.name in ("position", *frame)]
-        statement = notes.insert().values({name: bindparam(name) for name in names})
-        table = pa.Table.from_pandas(frame.rename_axis("position"), preserve_index=True).select(names)
+        table = pa.Table.from_pandas(frame.rename_axis("position"), preserve_index=True)
         for batch in table.to_batches(_BULK_ROWS):
             # Arrow spells a time in microseconds as SQLAlchemy does.
             columns = (column.cast("string") if pa.types.is_timestamp(column.type) else column for column in batch)
-            self._bulk(statement, zip(*(column.to_pylist() for column in columns), strict=True))
+            cells = dict(zip(table.column_names, map(_as_list, columns), strict=True))
+            self._insert("notes", cells, f"({', '.join('?' * len(cells))})")
 
     def move_notes(self, places: pd.DataFrame) -> None:
         """`places` has the new `record` and `top` of the notes at the positions in its index."""
@@ -160,11 +159,28 @@ class Transaction:
         query = select(events, notes.c.id, notes.c.record).select_from(events.outerjoin(notes))
         return self._frame(query.order_by(events.c.number))
 
+    def _insert(self, table: str, columns: Mapping[str, Sequence[Any]], row: str) -> None:
+        """Many rows to a statement, which halves the time. `row` is the SQL for the values of one."""
+        names, width = ", ".join(f'"{name}"' for name in columns), len(columns)
+        cells: list[Any] = [None] * sum(map(len, columns.values()))
+        for at, column in enumerate(columns.values()):
+            cells[at::width] = column
+        for start in range(0, len(cells), _STATEMENT_ROWS * width):
+            part = tuple(cells[start : start + _STATEMENT_ROWS * width])
+            self.connection.exec_driver_sql(
+                f"INSERT INTO {table} ({names}) VALUES {', '.join([row] * (len(part) // width))}", part
+            )
+
     def _bulk(self, statement: Any, rows: Iterable[tuple[Any, ...]]) -> None:
-        """Straight to the driver, since SQLAlchemy's work on each row would double the time of an import."""
+        """Straight to the driver, since SQLAlchemy's work on each row would take most of the time."""
         if listed := list(rows):
             self.connection.exec_driver_sql(str(statement.compile(self.connection)), listed)
 
     def _frame(self, query: Select[Any]) -> pd.DataFrame:
         result = self.connection.execute(query)
-        return pd.DataFrame(list(map(tuple, result)), columns=[str(key) for key in result.keys()])  # noqa: SIM118
+        return pd.DataFrame(list(map(tuple, result.all())), columns=list(result.keys()))
+
+
+def _as_list(column: Any) -> list[Any]:
+    """NumPy's way is quicker, but makes floats of whole numbers that have blanks among them."""
+    return list(column.to_pylist() if column.null_count else column.to_numpy(zero_copy_only=False).tolist())

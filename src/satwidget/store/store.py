@@ -1,11 +1,14 @@
 """Opening and creating a review file."""
 
 import glob
+import os
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from sqlalchemy import QueuePool, create_engine, exc
 
@@ -62,7 +65,7 @@ class Store:
     def create(cls, path: Path) -> Iterator["Transaction"]:
         """A transaction on a new review, which appears at `path` only once it is complete."""
         _remove_dead_drafts(path)
-        with draft_of(path, replace=False) as draft:
+        with draft_of(path, replace=False) as draft, _syncing(draft):
             store = cls(draft, name=path.name, draft=True)
             try:
                 with store.transaction(write=True) as transaction:
@@ -101,7 +104,7 @@ def _connect(path: Path, draft: bool) -> sqlite3.Connection:
     try:
         if draft:
             # A draft that fails is thrown away, so it needs no journal on disk. Larger pages fit notes better.
-            connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY")
+            connection.executescript("PRAGMA page_size = 32768; PRAGMA journal_mode = MEMORY; PRAGMA threads = 2")
         # The default rollback journal stays: WAL needs shared memory, which network drives lack. EXTRA also
         # syncs the journal's deletion, which is the commit. No identifier goes to a temporary file for sorting.
         connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY")
@@ -109,6 +112,25 @@ def _connect(path: Path, draft: bool) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+@contextmanager
+def _syncing(draft: Path) -> Iterator[None]:
+    """Has the disk write while the import goes on, which leaves little for its commit to wait for."""
+    done = Event()
+
+    def sync() -> None:
+        while not done.wait(0.3):
+            os.fsync(file)
+
+    # Open all along, since closing any handle on a file would give up SQLite's lock on it.
+    with draft.open("r+b") as file, ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(sync)
+        try:
+            yield
+        finally:
+            done.set()
+        syncing.result()
 
 
 def _remove_dead_drafts(path: Path) -> None:
