@@ -34,6 +34,12 @@ def test_an_edited_cell_changes_target_criteria_and_labels_in_every_holder(open_
     assert "configured" in set(first.history().event)
 
 
+def test_notes_that_were_read_apart_and_joined_keep_their_groups(open_review):
+    parts = [sw.read_notes(part, group="enc") for part in (encounters()[:3], encounters()[3:])]
+    review = open_review(pd.concat(parts))
+    assert (review.status().total, review.receipt.kept) == (5, 8)
+
+
 def test_the_same_notes_may_come_shuffled_and_from_another_kind_of_file(open_review, tmp_path):
     open_review(encounters(), group="enc", date="written").label("a", "Yes")
     encounters()[::-1].to_csv(tmp_path / "notes.csv", index=False)

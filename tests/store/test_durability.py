@@ -118,3 +118,12 @@ def test_a_review_stored_in_format_2_opens_whole(open_review, path):
     assert (review.audit, review.settings.known, review.settings.reference["all_scores"]) == (1, ["a", "e"], [9, 5, 1])
     assert review.status().audit_bound == pytest.approx(0.286, abs=0.001)
     assert review.next().id == "g"
+
+
+def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open_review, path):
+    run_sql(path, (HERE / "format-2-learning.sql").read_text(encoding="utf-8"))
+    review = open_review(reviewer="AB")
+    labelled = review.to_frame().dropna(subset="label")[["id", "label", "source"]].to_numpy().tolist()
+    assert labelled == [["a", "No", "manual"], ["b", "Yes", "manual"], ["d", "No", "imported"]]
+    assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ["b"], 5)
+    assert (review.status().total, review.status().reviewed, review.next().id) == (5, 2, "a")

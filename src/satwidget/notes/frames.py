@@ -18,6 +18,13 @@ from satwidget.notes.sources import Source, parts_of
 from satwidget.progress import progress, tell
 
 
+class _OfOneRead(dict[str, Any]):
+    """pandas.concat drops `attrs` that differ, and with them the groups. So what differs between reads is "equal"."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _OfOneRead) or super().__eq__(other)
+
+
 def read_notes(
     source: Source,
     *,
@@ -57,7 +64,10 @@ def read_notes(
         for role in ROLES
         if role in notes and (role in reader.named or role in ROLES[3:])
     }
-    notes.attrs = {ORIGIN: {"columns": columns, "paths": reader.paths}, "receipt": asdict(receipt)}
+    notes.attrs = {
+        ORIGIN: {"columns": columns, "files": _OfOneRead(paths=reader.paths)},
+        "receipt": _OfOneRead(asdict(receipt)),
+    }
     if reader.worth_telling(receipt):
         tell(receipt)
     return notes

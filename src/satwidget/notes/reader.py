@@ -57,7 +57,7 @@ class NoteReader:
             again = {role: role for role, name in earlier.items() if self.named.get(role, name) == name}
             form = replace(form, **again, line=None, markup=False)
             self.named |= {role: earlier[role] for role in again}
-            self.paths += origin["paths"]
+            self.paths += origin["files"]["paths"]
             self._earlier = Receipt(**source.attrs["receipt"])
         self._form = form
         self._roles = {role: getattr(form, role) for role in (*ROLES, "line") if role != "score" or form.scores is None}

@@ -39,7 +39,7 @@ def create_review(
         origin = {"columns": reader.named, "id_column": reader.columns["id"], "sources": reader.paths}
         settings = replace(settings, **origin, **totals, receipt=asdict(receipt))  # type: ignore[arg-type]
         unranked = not settings.scored and bool(notes["checksum"].any())
-        settings = replace(settings, learn=given.get("learn", unranked or bool(settings.examples)))
+        settings = replace(settings, learn=given.get("learn", unranked))
         transaction.add_notes(notes)
         advance(0.9)
         check_ranking(transaction, settings)

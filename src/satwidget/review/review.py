@@ -98,7 +98,7 @@ class Review(Views):
             saturation_model=saturation_model,
             known=known,
             audit=audit,
-            learn=learn,
+            learn=True if learn is None and examples is not None else learn,
             examples=examples,
             unit=unit,
         )
