@@ -53,7 +53,7 @@ def main():
         "corpora", type=Path, help="a folder of Parquet files (text, label), and asreview.json's priors"
     )
     parser.add_argument("python", help="the Python of an environment with asreview==3.0.8")
-    parser.add_argument("--halves", type=int, default=20, help="of each corpus, for the bound")
+    parser.add_argument("--halves", type=int, default=10, help="of each corpus, for the bound")
     parser.add_argument("--embeddings", default=False, help="a model for the learner to use too")
     options = parser.parse_args()
     given = json.loads((options.corpora / "asreview.json").read_text())

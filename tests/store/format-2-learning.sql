@@ -14,14 +14,15 @@ CREATE TABLE events (
 	PRIMARY KEY (number), 
 	FOREIGN KEY(note) REFERENCES notes (position)
 );
-INSERT INTO "events" VALUES(1,'2027-01-01 00:43:06.741347','AB','created',NULL,NULL,NULL,NULL,NULL,0.8,'{"labels": [["Yes", true], ["No", false]], "target": 0.8, "confidence": 0.95, "criteria": "", "keywords": [], "scope": {}, "reference": null, "saturation_model": "polynomial", "known": 0, "audit": 0.0, "learn": true, "examples": 1, "embeddings": "", "ranker": null, "unit": "encounters", "columns": {"group": "enc"}, "id_column": "id", "receipt": {"of": "notes", "kept": 5, "joined": 0, "left_out": {}, "remarks": {"with a blank group, each a record of its own": 2}}, "additions": [], "total": 4, "scored": 0, "records_left_out": 0, "notes_left_out": 0}');
-INSERT INTO "events" VALUES(2,'2027-01-01 00:43:08.492540','AB','retrained',NULL,NULL,NULL,NULL,NULL,NULL,'{"model": "default", "labels": 1, "positive": 1, "seconds": 0.002}');
-INSERT INTO "events" VALUES(3,'2027-01-01 00:43:08.496695','AB','offered',3,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(4,'2027-01-01 00:43:08.501847','AB','labelled',3,'Yes','',1,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(5,'2027-01-01 00:43:08.555187','AB','labelled',0,'No','',0,NULL,NULL,NULL);
-INSERT INTO "events" VALUES(6,'2027-01-01 00:43:08.625173','AB','notes added',NULL,NULL,NULL,NULL,NULL,NULL,'{"total": 5, "scored": 0, "records_left_out": 0, "notes_left_out": 0, "receipt": {"of": "notes", "kept": 3, "joined": 0, "left_out": {"in the review already": 5}, "remarks": {"with a blank group, each a record of its own": 2, "negative group(s) with a new top note, which are offered again": 1}}, "reopened": [0]}');
-INSERT INTO "events" VALUES(7,'2027-01-01 00:43:08.657505','AB','retrained',NULL,NULL,NULL,NULL,NULL,NULL,'{"model": "default", "labels": 2, "positive": 2, "seconds": 0.003}');
-INSERT INTO "events" VALUES(8,'2027-01-01 00:43:08.658407','AB','offered',0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(1,'2027-01-01 00:46:40.151186','AB','created',NULL,NULL,NULL,NULL,NULL,0.8,'{"labels": [["Yes", true], ["No", false]], "target": 0.8, "confidence": 0.95, "criteria": "", "keywords": [], "scope": {}, "reference": null, "saturation_model": "polynomial", "known": 0, "audit": 0.0, "learn": true, "examples": 1, "embeddings": "", "ranker": null, "unit": "encounters", "columns": {"group": "enc"}, "id_column": "id", "receipt": {"of": "notes", "kept": 5, "joined": 0, "left_out": {}, "remarks": {"with a blank group, each a record of its own": 2}}, "additions": [], "total": 4, "scored": 0, "records_left_out": 0, "notes_left_out": 0}');
+INSERT INTO "events" VALUES(2,'2027-01-01 00:46:41.735079','AB','retrained',NULL,NULL,NULL,NULL,NULL,NULL,'{"model": "default", "labels": 1, "positive": 1, "seconds": 0.001}');
+INSERT INTO "events" VALUES(3,'2027-01-01 00:46:41.737466','AB','offered',3,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(4,'2027-01-01 00:46:41.740878','AB','labelled',1,'Yes','',0,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(5,'2027-01-01 00:46:41.781508','AB','imported',3,'No','',0,NULL,NULL,'{"by": "AB"}');
+INSERT INTO "events" VALUES(6,'2027-01-01 00:46:41.785281','AB','labelled',0,'No','',0,NULL,NULL,NULL);
+INSERT INTO "events" VALUES(7,'2027-01-01 00:46:41.832714','AB','notes added',NULL,NULL,NULL,NULL,NULL,NULL,'{"total": 5, "scored": 0, "records_left_out": 0, "notes_left_out": 0, "receipt": {"of": "notes", "kept": 3, "joined": 0, "left_out": {"in the review already": 5}, "remarks": {"with a blank group, each a record of its own": 2, "negative group(s) with a new top note, which are offered again": 1}}, "reopened": [0]}');
+INSERT INTO "events" VALUES(8,'2027-01-01 00:46:41.853351','AB','retrained',NULL,NULL,NULL,NULL,NULL,NULL,'{"model": "default", "labels": 2, "positive": 1, "seconds": 0.001}');
+INSERT INTO "events" VALUES(9,'2027-01-01 00:46:41.853915','AB','offered',0,NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE notes (
 	position INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
