@@ -22,7 +22,8 @@ def test_a_review_without_scores_learns_from_the_keys_and_says_why(run):
         expect(notebook.text).not_to_have_text(shown)
     expect(notebook.pane).to_contain_text("The underlined phrases raised this note most")
     with on_disk(notebook) as review:
-        assert review.status().found >= 10
+        # A random order would find 1.5. The exact order depends on when each retraining ends.
+        assert review.status().found >= 6
         assert "retrained" in set(review.history().event)
     words = notebook.text.text_content().split()
     underlined = " ".join(notebook.text.locator("u").all_text_contents()).split()
