@@ -83,7 +83,7 @@ def test_a_database_that_is_full_says_so(open_review):
 def test_an_interrupted_import_leaves_nothing_half_made(open_review, tmp_path, monkeypatch):
     review = open_review(ranked_notes(5))
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    monkeypatch.setattr(Transaction, "add_notes", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(Transaction, "add_notes", lambda *_: signal.default_int_handler(signal.SIGINT, None))
     for attempt in (review.add_notes, lambda notes: sw.Review(tmp_path / "new.review", notes)):
         with pytest.raises(KeyboardInterrupt):
             attempt(ranked_notes(9000))
