@@ -1,18 +1,24 @@
 import os
 from importlib.util import find_spec
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
 
 import satwidget as sw
+from tests import postgres
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
 
+def missing(name):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
 def needs(module):
     if not find_spec(module):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{module} is not installed")
+        missing(module)
 
 
 @pytest.fixture
@@ -47,3 +53,24 @@ def open_review(path):
     yield open_review
     for review in opened:
         review.close()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not postgres.programs():
+        missing("PostgreSQL")
+    with postgres.server() as address:
+        yield address
+
+
+@pytest.fixture
+def database(postgres_server, monkeypatch, tmp_path):
+    """The address for a new review."""
+    monkeypatch.setattr("satwidget.store.server.user_cache_path", lambda name: tmp_path / "cache")
+    return f"{postgres_server}?schema=test_{uuid4().hex}"
+
+
+@pytest.fixture(params=["path", "database"])
+def place(request):
+    """Where a new review can go, on each backend."""
+    return request.getfixturevalue(request.param)

@@ -6,6 +6,7 @@ import { pane } from "./pane/pane";
 import { backtest } from "./panels/backtest";
 import { evidence } from "./panels/evidence";
 import { plan } from "./panels/plan";
+import { team } from "./panels/team";
 import { figure } from "./plots/figure";
 import { gainPlot } from "./plots/gain";
 import { saturationPlot } from "./plots/saturation";
@@ -20,6 +21,8 @@ const alone = (review: Review, part: HTMLElement) => h("div", {}, part, trouble(
 const PARTS = {
   workbench,
   pane,
+  adjudication: (review: Review, frame: HTMLElement) => pane(review, frame, false),
+  team: (review: Review) => alone(review, team(review)),
   status: (review: Review) => alone(review, status(review)),
   threshold: (review: Review) => alone(review, slider(new Threshold(review))),
   evidence: (review: Review) => alone(review, evidence(review)),

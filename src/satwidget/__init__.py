@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import demo, ranking, saturation, stopping
+    from satwidget import agreement, demo, ranking, saturation, stopping
     from satwidget.comparison import RankerComparison
     from satwidget.notes import Receipt, read_notes, read_table
+    from satwidget.outputs.verification import verify
     from satwidget.review import Note, Review, Scope, Status
     from satwidget.study import SaturationStudy
 
@@ -21,16 +22,18 @@ __all__ = [
     "SatwidgetError",
     "Scope",
     "Status",
+    "agreement",
     "demo",
     "ranking",
     "read_notes",
     "read_table",
     "saturation",
     "stopping",
+    "verify",
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"demo", "ranking", "saturation", "stopping"}
+_PACKAGES = {"agreement", "demo", "ranking", "saturation", "stopping"}
 _HOMES = {
     "Note": "review",
     "RankerComparison": "comparison",
@@ -41,6 +44,7 @@ _HOMES = {
     "Status": "review",
     "read_notes": "notes",
     "read_table": "notes",
+    "verify": "outputs.verification",
 }
 
 

@@ -7,43 +7,69 @@ from collections.abc import Sequence
 from importlib.metadata import files
 from pathlib import Path
 
+import satwidget
 from satwidget.errors import SatwidgetError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="satwidget", description="Review ranked notes, and know when to stop.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    demo = commands.add_parser("demo", help="open the demo in JupyterLab, which gets any other options")
-    demo.add_argument("--folder", type=Path, default=Path("satwidget-demo"), help="where the demo's files go")
-    status = commands.add_parser("status", help="say where a review stands")
-    status.add_argument("review")
-    export = commands.add_parser("export", help="write a review's labels to a .xlsx, .csv, .parquet or .json file")
-    export.add_argument("review")
-    export.add_argument("file")
-    export.add_argument("--text", action="store_true", help="include the text of the notes")
-    export.add_argument("--by", default="note", choices=["note", "group", "patient"], help="what a row stands for")
-    export.add_argument("--format", choices=["redcap", "labelstudio", "omop"], help="another program's layout")
-    export.add_argument("--cohort-id", type=int, default=1, help="the cohort_definition_id for OMOP")
+    parser = _parser()
     options, others = parser.parse_known_args(arguments)
     if options.command == "demo":
         return _demo(options.folder, others)
     if others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
-
-    from satwidget.review import Review
-
     try:
-        with Review(options.review) as review:
-            if options.command == "status":
-                print(review.status())
-            else:
-                review.export(
-                    options.file, text=options.text, by=options.by, format=options.format, cohort_id=options.cohort_id
-                )
+        _run(options)
     except SatwidgetError as error:
         print(f"satwidget: {error}", file=sys.stderr)
         return 1
     return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="satwidget", description="Review ranked notes, and know when to stop.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def on_review(name: str, help: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=help)
+        command.add_argument("review", help="its file, or its postgresql:// address")
+        return command
+
+    demo = commands.add_parser("demo", help="open the demo in JupyterLab, which gets any other options")
+    demo.add_argument("--folder", type=Path, default=Path("satwidget-demo"), help="where the demo's files go")
+    on_review("status", "say where a review stands")
+    export = on_review("export", "write a review's labels to a .xlsx, .csv, .parquet or .json file")
+    export.add_argument("file")
+    export.add_argument("--text", action="store_true", help="include the text of the notes")
+    export.add_argument("--by", default="note", choices=["note", "group", "patient"], help="what a row stands for")
+    export.add_argument("--format", choices=["redcap", "labelstudio", "omop"], help="another program's layout")
+    export.add_argument("--cohort-id", type=int, default=1, help="the cohort_definition_id for OMOP")
+    report = on_review("report", "write the report for a journal")
+    report.add_argument("file", nargs="?", default="report.html")
+    report.add_argument("--figures", metavar="FOLDER", help="also write its figures there, as SVG and PNG")
+    report.add_argument("--trail", metavar="FILE", help="also write the audit trail, to a .jsonl file")
+    on_review("copy", "copy a review to a new file or database").add_argument("destination")
+    verify = commands.add_parser("verify", help="check an audit trail, and recompute its stop")
+    verify.add_argument("trail")
+    verify.add_argument("--fingerprint", help="the one that the report prints")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> None:
+    if options.command == "verify":
+        print(satwidget.verify(options.trail, fingerprint=options.fingerprint))
+        return
+    with satwidget.Review(options.review) as review:
+        match options.command:
+            case "status":
+                print(review.status())
+            case "export":
+                layout = {name: getattr(options, name) for name in ("text", "by", "format", "cohort_id")}
+                review.export(options.file, **layout)
+            case "report":
+                review.report(options.file, figures=options.figures, trail=options.trail)
+            case "copy":
+                review.copy_to(options.destination)
 
 
 def _demo(folder: Path, lab_options: list[str]) -> int:

@@ -43,7 +43,7 @@ def test_the_rank_of_confirmation_is_foreseen(open_review):
 
 def test_hours_left_go_by_ones_own_pace_without_breaks(open_review, monkeypatch):
     review, clock = open_review(ranked_notes(5000)), [datetime(2020, 1, 1, tzinfo=UTC)]
-    monkeypatch.setattr("satwidget.store.queries.datetime", SimpleNamespace(now=lambda zone: clock[0]))
+    monkeypatch.setattr("satwidget.store.file.datetime", SimpleNamespace(now=lambda zone: clock[0]))
     for seconds in [0, 20, 40, 3600, 20, 40, 86_400, 30]:
         clock[0] += timedelta(seconds=seconds)
         label_in_turn(review, [1])

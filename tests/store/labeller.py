@@ -5,7 +5,7 @@ import sys
 
 import satwidget as sw
 
-review = sw.Review(sys.argv[1])
+review = sw.Review(sys.argv[1], reviewer=sys.argv[2])
 while note := review.next():
     label = "Yes" if note.rank % 3 else "No"
     review.label(note.id, label)

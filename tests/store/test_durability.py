@@ -19,7 +19,9 @@ def test_a_process_killed_at_random_moments_loses_no_acknowledged_label(path):
     sw.Review(path, ranked_notes(20_000)).close()
     moments, acknowledged = random.Random(0), {}
     for kills in range(1, 13):
-        with subprocess.Popen([sys.executable, HERE / "labeller.py", path], stdout=subprocess.PIPE, text=True) as child:
+        with subprocess.Popen(
+            [sys.executable, HERE / "labeller.py", path, "AB"], stdout=subprocess.PIPE, text=True
+        ) as child:
             lines = [child.stdout.readline()]
             time.sleep(moments.uniform(0, 0.08))
             child.kill()
@@ -36,7 +38,7 @@ def test_a_process_killed_at_random_moments_loses_no_acknowledged_label(path):
 
 
 def test_a_label_that_cannot_be_written_is_refused_and_not_counted(open_review, path, monkeypatch):
-    monkeypatch.setattr("satwidget.store.store._SECONDS_TO_WAIT_FOR_LOCK", 0.05)
+    monkeypatch.setattr("satwidget.store.store.SECONDS_TO_WAIT_FOR_LOCK", 0.05)
     review = open_review(ranked_notes(3))
     note = review.next()
     with closing(sqlite3.connect(path)) as other:
@@ -70,7 +72,7 @@ def run_sql(path, script):
         (lambda path: run_sql(path, "DROP TABLE settings"), "not a review"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:-10]), "damaged"),
-        (lambda path: run_sql(path, "UPDATE settings SET value = '3' WHERE name = 'format'"), "newer satwidget"),
+        (lambda path: run_sql(path, "UPDATE settings SET value = '4' WHERE name = 'format'"), "newer satwidget"),
     ],
 )
 def test_a_file_that_cannot_be_opened_is_named_and_left_as_it_is(path, spoil, named):
@@ -100,14 +102,13 @@ def stored_format(path):
         return database.execute("SELECT value FROM settings WHERE name = 'format'").fetchone()[0]
 
 
-def test_format_1_stays_as_it_is_until_it_needs_what_format_2_added(open_review, path):
+def test_an_older_format_stays_as_it_is_until_something_is_logged(open_review, path):
     run_sql(path, (HERE / "format-1.sql").read_text(encoding="utf-8"))
     review = open_review()
-    review.label("e", "Case")
     before = review.to_frame()
     assert (stored_format(path), review.audit, review.settings.known) == (1, 0, [])
     review.audit = 0.5
-    assert (stored_format(path), open_review().audit) == (2, 0.5)
+    assert (stored_format(path), open_review().audit) == (3, 0.5)
     assert open_review().to_frame().equals(before)
 
 

@@ -34,7 +34,7 @@ def review(open_review):
 def test_a_repeated_message_labels_once(review):
     browser = Browser(review.pane())
     note = browser.ask("hello", view="v")["result"]["queue"]["next"]
-    decision = {"id": note["id"], "label": "Yes", "comment": "", "revision": note["revision"]}
+    decision = {"id": note["id"], "label": "Yes", "comment": "", "fields": {}, "revision": note["revision"]}
     assert browser.ask("decide", **decision)["result"]["next"]["id"] == "b"
     assert "changed elsewhere" in browser.ask("decide", **decision)["error"]
     assert review.history().event.tolist().count("labelled") == 1
@@ -79,7 +79,25 @@ def test_no_message_tells_an_audits_draw_or_a_known_case_from_any_other_note(ope
     note, seen = browser.ask("hello", view="v")["result"]["queue"]["next"], []
     for _ in range(20):
         seen += [note, *browser.ask("group", id=note["id"])["result"]]
-        note = browser.ask("decide", id=note["id"], label="No", comment="", revision=0)["result"]["next"]
+        note = browser.ask("decide", id=note["id"], label="No", comment="", fields={}, revision=0)["result"]["next"]
     telling = {name for name in note if len({str(other[name]) for other in seen}) > 1}
     assert telling == {"id", "text", "details"}
     assert {row["rank"] for row in browser.ask("history", count=50, label=None, deferred=False)["result"]} == {None}
+
+
+def test_a_pane_that_was_left_open_takes_no_second_note_from_the_team(open_review, monkeypatch):
+    browser = Browser(open_review(ranked_notes(9), reviewer="A").pane())
+    browser.ask("hello", view="v")
+    monkeypatch.setattr("satwidget.widgets.review_widget.AWAY_SECONDS", -1)
+    other = open_review(reviewer="B", lease_minutes=0)
+    other.label(other.next().id, "No")
+    queue = browser.push_with("1 read")["queue"]
+    assert (queue["next"], queue["retry"], other.team().reading.sum()) == (None, True, 0)
+    monkeypatch.undo()
+    assert browser.ask("queue", adjudicating=False)["result"]["next"]["rank"] == 2
+
+
+def test_a_click_on_a_plot_does_not_unblind_a_second_reviewer(open_review):
+    first = open_review(ranked_notes(9), reviewer="A", double=1)
+    first.label(first.next().id, "Yes")
+    assert "blind" in Browser(open_review(reviewer="B").pane()).ask("rank", rank=1)["error"]

@@ -1,5 +1,15 @@
 // The messages between browser and kernel. src/satwidget/widgets/messages.py has the same shapes.
 
+export type FieldKind = "number" | "date" | "text" | "quote" | string[];
+export type Values = Record<string, string | number>;
+
+export interface Vote {
+  reviewer: string;
+  label: string | null;
+  comment: string;
+  fields: Values;
+}
+
 export interface Note {
   id: string;
   text: string | null;
@@ -11,19 +21,28 @@ export interface Note {
   comment: string;
   deferred: boolean;
   revision: number;
+  /** Who gave the label, if that was somebody else. */
+  reviewer: string | null;
+  fields: Values;
+  votes: Vote[];
+  disputed: boolean;
   group_size: number;
 }
 
 export interface HistoryRow {
   id: string;
   rank: number | null;
-  label: string | null;
+  title: string;
   about: string;
 }
 
 export interface Queue {
   revision: number;
   next: Note | null;
+  /** Why there is none, and whether asking again may bring one. */
+  why_none: string;
+  retry: boolean;
+  adjudicating: boolean;
 }
 
 export interface Setup {
@@ -31,6 +50,7 @@ export interface Setup {
   labels: [name: string, positive: boolean][];
   criteria: string;
   keywords: string[];
+  fields: [name: string, kind: FieldKind][];
   unit: string;
   grouped: boolean;
   scored: boolean;
@@ -88,6 +108,23 @@ export interface RuleResult {
   recall_among_read: number | null;
 }
 
+export interface Member {
+  reviewer: string;
+  labelled: number;
+  second_labels: number;
+  adjudicated: number;
+  hours: number;
+  reading: boolean;
+}
+
+export interface Team {
+  you: string;
+  members: Member[];
+  summary: string;
+  confusion: string[][];
+  disputed: number;
+}
+
 export interface Overview {
   revision: number;
   setup: Setup;
@@ -104,9 +141,11 @@ export interface Overview {
   by_label: LabelRecall[];
   audit: number;
   seconds_per_record: number | null;
+  team: Team;
+  agreement: object[];
 }
 
-export type ChartName = "found" | "precision" | "saturation";
+export type ChartName = "found" | "precision" | "saturation" | "agreement";
 
 type Nothing = Record<string, never>;
 
@@ -114,7 +153,8 @@ type Nothing = Record<string, never>;
 export interface Requests {
   hello: [{ view: string }, { setup: Setup; queue: Queue | null }];
   goodbye: [{ view: string }, null];
-  decide: [{ id: string; label: string | null; comment: string; revision: number }, Queue];
+  decide: [{ id: string; label: string | null; comment: string; fields: Values; revision: number }, Queue];
+  queue: [{ adjudicating: boolean }, Queue];
   undo: [Nothing, { note: Note | null; queue: Queue }];
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];

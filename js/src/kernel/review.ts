@@ -45,6 +45,11 @@ export class Review {
     if (queue.revision >= (this.queue.value?.revision ?? 0)) this.queue.set(queue);
   }
 
+  /** Ask for the next note of the queue, or of the disputes. */
+  ask(adjudicating: boolean): void {
+    this.kernel.ask("queue", { adjudicating }).then((queue) => this.advance(queue), this.fail);
+  }
+
   tell<Name extends keyof Gestures>(name: Name, value: Gestures[Name]): void {
     const detail = { review: this.setup.value?.review, value };
     window.dispatchEvent(new CustomEvent(`satwidget:${name}`, { detail }));

@@ -1,8 +1,10 @@
 import { button, h } from "../dom";
+import type { Values } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import type { Desk } from "./desk";
+import { Fields } from "./fields";
 
-/** The comment box and the buttons that decide. */
+/** The comment box, the fields and the buttons that decide. */
 export class Controls {
   readonly comment = h("input", {
     type: "text",
@@ -12,55 +14,83 @@ export class Controls {
     autocomplete: "off",
   });
   readonly #labels = h("div", { class: "sw-labels" });
+  readonly fields: Fields;
   readonly element: HTMLElement;
   /** What was typed for each note, so that an undo or a look at another note does not lose it. */
-  readonly #drafts = new Map<string, string>();
+  readonly #drafts = new Map<string, { comment: string; fields: Values }>();
 
   constructor(
     private readonly review: Review,
     private readonly desk: Desk,
+    page: HTMLElement,
     refocus: () => void,
   ) {
+    this.fields = new Fields(page);
     const defer = button("Defer", "D", (event) => this.decide(null, event));
     const undo = button("Undo", "U", () => desk.undo());
-    this.element = h("footer", {}, this.#labels, h("div", { class: "sw-others" }, this.comment, defer, undo));
+    this.element = h(
+      "footer",
+      {},
+      this.fields.element,
+      this.#labels,
+      h("div", { class: "sw-others" }, this.comment, defer, undo),
+    );
 
-    review.setup.watch(({ labels }) => {
+    review.setup.watch(({ labels, fields }) => {
       const buttons = labels.map(([name, positive], at) => {
         const choice = button(name, at < 9 ? `${at + 1}` : null, (event) => this.decide(name, event));
         choice.title = `${name}: counts as ${positive ? "positive" : "negative"}`;
         choice.classList.toggle("sw-positive", positive);
         return choice;
       });
-      if (this.#labels.contains(document.activeElement)) refocus();
+      if (this.element.contains(document.activeElement)) refocus();
       this.#labels.replaceChildren(...buttons);
+      this.fields.define(fields);
+      this.#fill();
     });
     desk.shown.watch(({ note }) => {
-      this.comment.value = this.#drafts.get(this.#draftKey()) ?? note?.comment ?? "";
+      this.#fill();
+      defer.hidden = Boolean(note?.votes.length);
       review.setup.value?.labels.forEach(([name], at) => {
         this.#labels.children[at]?.setAttribute("aria-current", `${name === note?.label}`);
       });
     });
 
-    this.comment.addEventListener("input", () => this.#drafts.set(this.#draftKey(), this.comment.value));
-    this.comment.addEventListener("keydown", (event) => {
-      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    this.element.addEventListener("input", () => this.#drafts.set(this.#draftKey(), this.#typed()));
+    this.element.addEventListener("keydown", (event) => {
+      const inBox = (event.target as HTMLElement).matches("input, select");
+      if (!inBox || event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
       event.preventDefault();
       refocus();
-      // A note that is decided already has no label coming to carry the comment.
+      // A note that is decided already has no label coming to carry what was typed.
       const note = desk.shown.value?.note;
-      if (event.key === "Enter" && note?.revision && note.comment !== this.comment.value)
+      if (event.key !== "Enter" || !note?.revision || note.disputed) return;
+      const { comment, fields } = this.#typed();
+      const names = Object.keys({ ...fields, ...note.fields });
+      if (comment !== note.comment || names.some((name) => fields[name] !== note.fields[name]))
         this.decide(note.label, event);
     });
   }
 
   decide(label: string | null, event: Event): void {
-    this.desk.decide(label, this.comment.value, event.timeStamp);
+    const { unfinished, values } = this.fields;
+    if (unfinished) this.desk.receipt.set({ tone: "failed", text: `Not saved: finish or clear ${unfinished}.` });
+    else this.desk.decide(label, this.comment.value, values, event.timeStamp);
   }
 
   labelAt(position: number, event: Event): void {
     const label = this.review.setup.value?.labels[position];
     if (label) this.decide(label[0], event);
+  }
+
+  #typed(): { comment: string; fields: Values } {
+    return { comment: this.comment.value, fields: this.fields.values };
+  }
+
+  #fill(): void {
+    const given = this.#drafts.get(this.#draftKey()) ?? this.desk.shown.value?.note;
+    this.comment.value = given?.comment ?? "";
+    this.fields.values = given?.fields ?? {};
   }
 
   #draftKey(): string {

@@ -1,10 +1,12 @@
 import { count } from "../dom";
-import type { Note } from "../kernel/protocol";
+import type { Note, Values } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { Observable } from "../observable";
 
 /** Nobody reads a note this fast, so a key that soon after it is drawn was meant for the one before. */
 const GLANCE_MS = 200;
+/** A note that came unasked takes longer to be noticed. */
+const SURPRISE_MS = 1000;
 
 export interface Shown {
   note: Note | null;
@@ -23,25 +25,41 @@ export class Desk {
   readonly receipt = new Observable<Receipt>();
   #waiting = false;
   #drawnAt = Number.POSITIVE_INFINITY;
+  #deafUntil = 0;
   #frame = 0;
+  #adjudicating = false;
 
   constructor(private readonly review: Review) {
-    review.queue.watch(() => this.#waiting || this.shown.value?.visiting || this.resume());
+    review.queue.watch((queue) => {
+      const switched = queue.adjudicating !== this.#adjudicating;
+      this.#adjudicating = queue.adjudicating;
+      const { note, visiting } = this.shown.value ?? {};
+      if (this.#waiting || (visiting && !switched)) return;
+      if (note && queue.next && note.id !== queue.next.id && !switched) {
+        this.#deafUntil = performance.now() + SURPRISE_MS;
+        this.receipt.set({ tone: "plain", text: "The last note was dealt with elsewhere. This is another." });
+      }
+      this.resume();
+    });
     review.hear("open", (rank) => this.#visit(() => review.kernel.ask("rank", { rank })));
   }
 
   /** Label the note on screen or, with null, defer it. `pressedAt` is the time of the key or the click. */
-  decide(label: string | null, comment: string, pressedAt: number): void {
+  decide(label: string | null, comment: string, fields: Values, pressedAt: number): void {
     const note = this.shown.value?.note;
     if (!note || this.#waiting) return;
     if (pressedAt < this.#drawnAt + GLANCE_MS) {
       this.receipt.set({ tone: "plain", text: "Too soon after the last key, so this note is not labelled." });
       return;
     }
+    if (pressedAt < this.#deafUntil) {
+      this.receipt.set({ tone: "plain", text: "The note had just changed, so this one is not labelled." });
+      return;
+    }
     const what = `${label ?? "Deferred"}${note.rank ? `, for rank ${count(note.rank)}` : ""}`;
     this.#change(what, async () => {
       const { id, revision } = note;
-      this.review.advance(await this.review.kernel.ask("decide", { id, label, comment, revision }));
+      this.review.advance(await this.review.kernel.ask("decide", { id, label, comment, fields, revision }));
       this.resume();
       return `Saved: ${what}.`;
     });
@@ -54,7 +72,7 @@ export class Desk {
       if (!note) return "Nothing to undo.";
       this.#show(note);
       const which = note.rank ? `rank ${count(note.rank)}` : "this note";
-      return `Undone: ${which} is ${note.label ?? (note.deferred ? "deferred" : "unlabelled")} again.`;
+      return `Undone: ${which} is ${note.label ?? (note.deferred ? "deferred" : note.disputed ? "in dispute" : "unlabelled")} again.`;
     });
   }
 
@@ -104,7 +122,7 @@ export class Desk {
     const before = this.shown.value;
     const visiting = note !== null && note.id !== this.review.queue.value?.next?.id;
     const same = before && before.note?.id === note?.id && before.note?.revision === note?.revision;
-    if (same && before.visiting === visiting) return;
+    if (note && same && before.visiting === visiting) return;
     this.#drawnAt = Number.POSITIVE_INFINITY;
     this.shown.set({ note, visiting });
     cancelAnimationFrame(this.#frame);

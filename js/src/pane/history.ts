@@ -33,10 +33,7 @@ export class History {
       const rows = await this.review.kernel.ask("history", { count: wanted, label, deferred: chosen === 1 });
       const items = rows.map((row) => {
         const item = button(row.about, null, () => this.desk.open(row.id));
-        item.prepend(
-          h("strong", {}, row.label ?? "Deferred"),
-          h("small", {}, row.rank ? ` rank ${count(row.rank)} ` : " "),
-        );
+        item.prepend(h("strong", {}, row.title), h("small", {}, row.rank ? ` rank ${count(row.rank)} ` : " "));
         return h("li", {}, item);
       });
       if (rows.length === wanted)

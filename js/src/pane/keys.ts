@@ -5,6 +5,8 @@ export interface Actions {
   defer(event: KeyboardEvent): void;
   undo(): void;
   comment(): void;
+  fields(): void;
+  quote(): void;
   nextKeyword(): void;
   previousKeyword(): void;
   group(): void;
@@ -19,6 +21,8 @@ const KEYS: [key: string, action: Exclude<keyof Actions, "label">, help: string]
   ["U", "undo", "Undo your last label (also Ctrl+Z)"],
   ["D", "defer", "Defer this note until later"],
   ["C", "comment", "Write a comment, then Enter"],
+  ["F", "fields", "Fill in the fields, then Enter"],
+  ["Q", "quote", "Quote the selected passage"],
   ["N", "nextKeyword", "Next keyword"],
   ["P", "previousKeyword", "Previous keyword"],
   ["G", "group", "The rest of the group"],
@@ -40,7 +44,8 @@ export function keyHelp(): HTMLElement {
 
 export function handleKey(event: KeyboardEvent, actions: Actions, page: HTMLElement): void {
   const target = event.target as HTMLElement;
-  if (event.defaultPrevented || event.isComposing || target.matches("input[type=text], input[type=number]")) return;
+  if (event.defaultPrevented || event.isComposing || target.matches("input:not([type=range]), .sw-extras select"))
+    return;
   // A held Enter clicks the focused button again and again.
   if (event.repeat && event.key === "Enter") event.preventDefault();
 

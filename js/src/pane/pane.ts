@@ -1,14 +1,17 @@
-import { button, count, h, setText } from "../dom";
+import { button, h, setText } from "../dom";
 import type { Review } from "../kernel/review";
 import { trouble } from "../status/trouble";
+import { banner } from "./banner";
 import { Controls } from "./controls";
-import { Desk, type Shown } from "./desk";
+import { Desk } from "./desk";
 import { History } from "./history";
 import { type Actions, handleKey, keyHelp } from "./keys";
 import { Reader } from "./reader";
+import { votes } from "./votes";
 
-/** The pane takes the keys pressed anywhere in `frame`, so that they still work after a drag on a plot. */
-export function pane(review: Review, frame: HTMLElement): HTMLElement {
+/** The pane takes the keys pressed anywhere in `frame`, so that they still work after a drag on a plot.
+ * One that is not `leavable` stays with the disputes. */
+export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLElement {
   const element = h("section", {
     class: "sw-pane sw-card",
     role: "region",
@@ -18,7 +21,7 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
   const refocus = () => element.focus({ preventScroll: true });
   const desk = new Desk(review);
   const reader = new Reader(review);
-  const controls = new Controls(review, desk, refocus);
+  const controls = new Controls(review, desk, reader.page, refocus);
   const history = new History(review, desk, refocus);
   const help = keyHelp();
   desk.shown.watch(({ note }) => reader.show(note));
@@ -35,11 +38,15 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
     }
     history.refresh();
   };
+  const canLeave = () => Boolean(desk.shown.value?.visiting || (leavable && review.queue.value?.adjudicating));
+  const leave = () => (desk.shown.value?.visiting ? desk.resume() : review.ask(false));
   const actions: Actions = {
     label: (position, event) => controls.labelAt(position, event),
     defer: (event) => controls.decide(null, event),
     undo: () => desk.undo(),
     comment: () => controls.comment.focus({ preventScroll: true }),
+    fields: () => controls.fields.focus(),
+    quote: () => controls.fields.quote(),
     nextKeyword: () => reader.jump(1),
     previousKeyword: () => reader.jump(-1),
     group: () => reader.toggleGroup(),
@@ -47,7 +54,7 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
     why: () => reader.toggleWhy(),
     history: () => toggle(history.element),
     help: () => toggle(help),
-    back: () => (desk.shown.value?.visiting ? desk.resume() : toggle(null)),
+    back: () => (canLeave() ? leave() : toggle(null)),
   };
   frame.addEventListener("keydown", (event) => handleKey(event, actions, reader.page));
 
@@ -57,7 +64,8 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
     criteria.replaceChildren(h("strong", {}, "Criteria "), setup.criteria);
   });
 
-  const sheet = h("div", { class: "sw-sheet" }, reader.details, banner(desk, refocus), reader.page, trouble(review));
+  const notice = banner(review, desk, { canLeave, leave, refocus });
+  const sheet = h("div", { class: "sw-sheet" }, reader.details, notice, votes(desk), reader.page, trouble(review));
   element.append(
     criteria,
     h("div", { class: "sw-tools" }, ...reader.tools, ...drawers.values()),
@@ -66,28 +74,6 @@ export function pane(review: Review, frame: HTMLElement): HTMLElement {
     controls.element,
   );
   return element;
-}
-
-/** Says so when the note is anything but the plain next one. */
-function banner(desk: Desk, refocus: () => void): HTMLElement {
-  const words = h("span");
-  const back = button("Back to the queue", "Esc", () => desk.resume());
-  const element = h("p", { class: "sw-banner", hidden: "" }, words, back);
-  desk.shown.watch((shown) => {
-    if (document.activeElement === back) refocus();
-    setText(words, standing(shown));
-    element.hidden = !words.textContent;
-    back.hidden = !shown.visiting;
-  });
-  return element;
-}
-
-function standing({ note, visiting }: Shown): string {
-  if (!note) return "";
-  const rank = note.rank ? `Rank ${count(note.rank)}` : "This note";
-  if (note.label !== null) return `${rank} is labelled ${note.label}. Label it again to correct that.`;
-  if (note.deferred) return `${rank} was deferred. It counts as a missed positive until labelled.`;
-  return visiting ? `${rank} is out of turn: its label counts, but proves nothing about the rest.` : "";
 }
 
 function receipt(desk: Desk): HTMLElement {

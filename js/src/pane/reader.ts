@@ -35,7 +35,14 @@ export class Reader {
   show(note: Note | null): void {
     this.#note = note;
     this.#showNotes(note ? [note] : []);
-    if (!note) this.page.append(h("p", { class: "sw-empty" }, `All ${this.review.setup.value?.unit} are labelled.`));
+    const queue = this.review.queue.value;
+    if (!note && queue) {
+      const again = button("Get a note", null, () => {
+        this.page.focus({ preventScroll: true });
+        this.review.ask(false);
+      });
+      this.page.append(h("p", { class: "sw-empty" }, `${queue.why_none} `, ...(queue.retry ? [again] : [])));
+    }
     this.page.scrollTop = 0;
     this.#whyRemark = "";
     this.#showDetails();

@@ -27,7 +27,7 @@ export class Chart {
   constructor(
     private readonly review: Review,
     private name: ChartName,
-    private readonly rows: "gain" | "saturation",
+    private readonly rows: "gain" | "saturation" | "agreement",
     description: string,
   ) {
     this.#picture = h("div", { class: "sw-picture", role: "img", "aria-label": description });

@@ -4,6 +4,7 @@ import { pane } from "../pane/pane";
 import { backtest } from "../panels/backtest";
 import { evidence } from "../panels/evidence";
 import { plan } from "../panels/plan";
+import { team } from "../panels/team";
 import { gainPlot } from "../plots/gain";
 import { saturationPlot } from "../plots/saturation";
 import { status } from "../status/status";
@@ -14,6 +15,12 @@ import { tabs } from "./tabs";
 export function workbench(review: Review, frame: HTMLElement): HTMLElement {
   const threshold = new Threshold(review);
   const plots = h("div", { class: "sw-plots" }, saturationPlot(review, threshold), slider(threshold), gainPlot(review));
-  const side = tabs({ Progress: plots, Evidence: evidence(review), Plan: plan(review), "Back-test": backtest(review) });
+  const side = tabs({
+    Progress: plots,
+    Evidence: evidence(review),
+    Plan: plan(review),
+    "Back-test": backtest(review),
+    Team: team(review),
+  });
   return h("div", { class: "sw-workbench" }, status(review), pane(review, frame), side);
 }

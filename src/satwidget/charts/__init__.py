@@ -1,16 +1,22 @@
 """Small frames in, Altair charts out. Users' words go in as data, never as a field name or an expression."""
 
+from satwidget.charts.agreement import agreement_chart
 from satwidget.charts.backtest import backtest_chart
 from satwidget.charts.curves import gain_chart, saturation_chart
+from satwidget.charts.flow import flow_chart
 from satwidget.charts.study import SIZE, fits_chart, heat_map_chart, ratios_chart, yield_chart
+from satwidget.charts.style import specification
 
 __all__ = [
     "SIZE",
+    "agreement_chart",
     "backtest_chart",
     "fits_chart",
+    "flow_chart",
     "gain_chart",
     "heat_map_chart",
     "ratios_chart",
     "saturation_chart",
+    "specification",
     "yield_chart",
 ]

@@ -1,6 +1,7 @@
 """What the charts share. The colours stay apart under colour blindness, and show on white and on black."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 
@@ -37,3 +38,9 @@ def pointer(data: alt.Chart, x: alt.X, tooltips: Sequence[alt.Tooltip]) -> alt.C
         .add_params(near)
     )
     return chart
+
+
+def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
+    """With the rows inline, even if the user has Altair write its data to files or to a server."""
+    with alt.data_transformers.enable("default", max_rows=None):
+        return chart.to_dict()

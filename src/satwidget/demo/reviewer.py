@@ -21,6 +21,8 @@ class SimulatedReviewer:
     """
 
     def __init__(self, review: Review, notes: pd.DataFrame, *, per_second: float = 40) -> None:
+        if review.path is None:
+            raise SatwidgetError("The simulated reviewer works on a review in a file.")
         self._path = review.path
         self._truth = dict(zip(notes["note_id"], notes["truth"], strict=True))
         self._pause = 1 / per_second
@@ -35,7 +37,8 @@ class SimulatedReviewer:
         self._halt.set()
 
     def _play(self, halt: Event) -> None:
-        with Review(self._path, reviewer=NAME) as review:
+        # It takes over the note that the visitor has open, since the bound would wait for that.
+        with Review(self._path, reviewer=NAME, lease_minutes=0) as review:
             due = time.monotonic()
             while not review.status().stop and not halt.wait(max(0.0, due - time.monotonic())):
                 due = time.monotonic() + self._pause

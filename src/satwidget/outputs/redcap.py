@@ -2,6 +2,7 @@
 
 import html
 import re
+from typing import Any
 
 import pandas as pd
 
@@ -50,32 +51,45 @@ _FIELDS = {
     "first_positive": ("first_positive", "text", "Date of the first positive", "datetime_seconds_ymd", True),
     "text": ("note_text", "notes", "Text of the note", "", True),
 }
+#: The type and the validation for each kind of a review's own fields.
+_KINDS = {"number": ("text", "number"), "date": ("text", "date_ymd"), "text": ("notes", ""), "quote": ("notes", "")}
 
 
-def tables(frame: pd.DataFrame, by: str, labels: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows of `frame` that have a label, and their dictionary."""
+def tables(
+    frame: pd.DataFrame, by: str, labels: list[str], extras: list[list[Any]]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of `frame` that have a label, and their dictionary. `extras` are the review's own fields."""
     frame = frame[frame["labels" if by == "patient" else "label"].notna()]
     names = frame["id" if by == "note" else by].map(_record_name, na_action="ignore").astype("string")
     if by == "group":
         names = names.fillna("note__" + frame["id"].map(_record_name).astype("string"))
     records = frame.assign(record_id=names, positive=frame["positive"].astype("Int64")).filter(list(_FIELDS))
-    if "label" in records:
-        records["label"] = records["label"].map({name: code for code, name in enumerate(labels, 1)})
+    definitions, choices = dict(_FIELDS), {"label": labels}
+    for number, (name, kind) in enumerate(extras if by != "patient" else [], 1):
+        variable = f"field{number}_{re.sub('[^a-z0-9]+', '_', name.lower())[:17]}".rstrip("_")
+        type, check = ("dropdown", "") if isinstance(kind, list) else _KINDS[kind]
+        definitions[name] = variable, type, _shown(name), check, kind in ("date", "text", "quote")
+        records[name] = frame[name].dt.strftime("%Y-%m-%d") if kind == "date" else frame[name]
+        choices |= {name: kind} if isinstance(kind, list) else {}
+    for name in choices.keys() & set(records):
+        records[name] = (
+            records[name].map({choice: code for code, choice in enumerate(choices[name], 1)}).astype("Int64")
+        )
     for name in records.select_dtypes(["datetime", "datetimetz"]).columns:
         records[name] = records[name].dt.strftime("%Y-%m-%d %H:%M:%S")
 
-    # REDCap shows a choice as HTML, fills in [variables], and splits the choices at each bar.
-    shown = (
-        re.sub(r"[|\[\]]", lambda sign: f"&#{ord(sign[0])};", html.escape(" ".join(name.split()), quote=False))
-        for name in labels
-    )
-    choices = " | ".join(f"{code}, {name}" for code, name in enumerate(shown, 1))
-    fields = [
-        [variable, FORM, "", kind, caption, choices * (kind == "radio"), "", check, "", "", "y" * identifies, *[""] * 7]
-        for variable, kind, caption, check, identifies in map(_FIELDS.__getitem__, records.columns)
-    ]
-    records = records.rename(columns=lambda name: _FIELDS[name][0]).assign(**{f"{FORM}_complete": 2})
-    return records, pd.DataFrame(fields, columns=_DICTIONARY)
+    fields = []
+    for name in records.columns:
+        variable, type, caption, check, identifies = definitions[name]
+        listed = " | ".join(f"{code}, {_shown(choice)}" for code, choice in enumerate(choices.get(name, []), 1))
+        fields.append([variable, FORM, "", type, caption, listed, "", check, "", "", "y" * identifies, *[""] * 7])
+    records = records.rename(columns=lambda name: definitions[name][0]).assign(**{f"{FORM}_complete": 2})
+    return records, pd.DataFrame(fields, columns=_DICTIONARY, dtype="string")
+
+
+def _shown(words: str) -> str:
+    """REDCap shows these as HTML, fills in [variables], and splits choices at each bar."""
+    return re.sub(r"[|\[\]]", lambda sign: f"&#{ord(sign[0])};", html.escape(" ".join(words.split()), quote=False))
 
 
 def _record_name(id: str) -> str:

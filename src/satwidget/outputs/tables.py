@@ -10,6 +10,7 @@ import pandas as pd
 _SHEET_ROWS = 1_048_575
 #: Excel takes 32,767 characters, and counts an emoji as two.
 _CELL_CHARACTERS = 32_767
+_FORMULA = r"^(\s*[=+@-]|[\t\r])"
 _WIDTHS = {"comment": 40, "text": 80, "time (UTC)": 20, "date": 20, "first_positive": 20}
 
 
@@ -19,9 +20,12 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     # A spreadsheet would run text that starts like a formula. An apostrophe in front keeps it text.
-    as_text = {name: frame[name].str.replace(r"^(\s*[=+@-]|[\t\r])", r"'\1", regex=True) for name in _texts(frame)}
+    frame = frame.copy(deep=False)
+    for name in _texts(frame):
+        frame[name] = frame[name].str.replace(_FORMULA, r"'\1", regex=True)
+    frame.columns = frame.columns.str.replace(_FORMULA, r"'\1", regex=True)
     # Without the byte-order mark, Excel does not read the file as UTF-8.
-    frame.assign(**as_text).to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    frame.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
 
 
 def write_workbook(frame: pd.DataFrame, path: Path) -> None:
@@ -73,20 +77,26 @@ def _pieces(text: str) -> list[str]:
 
 def _fill(book: Any, title: str, frame: pd.DataFrame) -> None:
     sheet, as_text = book.add_worksheet(title), book.add_format({"num_format": "@"})
+    bold = book.add_format({"bold": True})
     for column, name in enumerate(frame.columns):
         # As text, an id keeps its zeros even when somebody edits the cell.
         sheet.set_column(column, column, _WIDTHS.get(name, 14), as_text if name in ("id", "group", "patient") else None)
-    sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+        _write_text(sheet, 0, column, name, bold)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
     for start in range(0, len(frame), 10_000):
         part = frame[start : start + 10_000]
         for row, cells in enumerate(part.astype(object).where(part.notna(), None).to_numpy().tolist(), start + 1):
             for column, cell in enumerate(cells):
-                if isinstance(cell, str) and cell.startswith("<r>"):
-                    # XlsxWriter would take this for its own markup, and not escape it.
-                    sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
-                elif isinstance(cell, str) and cell:
-                    sheet.write_string(row, column, cell)
+                if isinstance(cell, str) and cell:
+                    _write_text(sheet, row, column, cell)
                 elif cell is not None:
                     sheet.write(row, column, cell)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    if text.startswith("<r>"):
+        # XlsxWriter would take this for its own markup, and not escape it.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)

@@ -1,4 +1,4 @@
-"""The features of a review's notes, in a folder beside it. They give much of the text away, so are as private."""
+"""The features of a review's notes, in a folder of their own. They give much of the text away, so are as private."""
 
 import shutil
 import tempfile
@@ -19,6 +19,7 @@ from satwidget.ranking import features
 from satwidget.ranking.embeddings import embed
 from satwidget.ranking.features import Features, Floats, Texts
 from satwidget.ranking.hints import keyword_hints
+from satwidget.store import Store
 
 _UNREADABLE = OSError, ValueError, KeyError, EOFError, BadZipFile
 
@@ -26,11 +27,11 @@ _UNREADABLE = OSError, ValueError, KeyError, EOFError, BadZipFile
 class Cache:
     """For `notes`, which have their positions as the index, and a checksum. It may be deleted at any time."""
 
-    def __init__(self, review: Path, notes: pd.DataFrame, texts: Texts) -> None:
-        self._review, self._count, self._texts = review, len(notes), texts
+    def __init__(self, store: Store, notes: pd.DataFrame, texts: Texts) -> None:
+        self._store, self._count, self._texts = store, len(notes), texts
         self._keys = notes.index.to_numpy(np.int64) << 32 | notes["checksum"].to_numpy(np.int64)
         key = _digest(str(features.VERSION).encode() + self._keys.tobytes())
-        self._folder = review.with_name(f"{review.name}.features") / key
+        self._folder = store.features / key
 
     def features(self) -> Features:
         with suppress(*_UNREADABLE):
@@ -40,7 +41,7 @@ class Cache:
             return Features.load(self._folder)
         except OSError as error:
             raise SatwidgetError(
-                f"The learner's features could not be written beside {self._review.name}: {error.strerror}. They "
+                f"The learner's features could not be written to {self._store.features}: {error.strerror}. They "
                 "need about twice the room of the notes. Make room, or pass learn=False."
             ) from None
 
@@ -87,7 +88,7 @@ class Cache:
     def _build(self) -> None:
         home = self._folder.parent
         if not home.exists():
-            home.mkdir(mode=0o700, exist_ok=True)
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._protect(home)
         # Any other folder is for other notes, or was left by a build that was killed.
         for old in filter(Path.is_dir, list(home.iterdir())):
@@ -103,7 +104,7 @@ class Cache:
             shutil.rmtree(draft, ignore_errors=True)
 
     def _protect(self, path: Path) -> None:
-        mode = self._review.stat().st_mode & 0o666 | 0o600
+        mode = self._store.mode
         path.chmod(mode | (mode & 0o444) >> 2 if path.is_dir() else mode)
 
 

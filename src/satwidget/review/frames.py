@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 
 from satwidget.errors import SatwidgetError
+from satwidget.review.fields import fields_frame
 from satwidget.review.places import Places
+from satwidget.review.settings import Settings
 from satwidget.review.state import State
 from satwidget.store import LoggedEvent, Transaction
 
 
 def labels_frame(
-    transaction: Transaction, state: State, places: Places, labels: Mapping[str, bool], text: bool
+    transaction: Transaction, state: State, places: Places, settings: Settings, text: bool
 ) -> pd.DataFrame:
+    labels = dict(settings.labels)
     notes = transaction.notes_frame(text=text)
-    standing = [events[-1] for events in state.decisions.values()]
+    standing = [case.standing for case in state.cases.values()]
     events = pd.DataFrame([*standing, *state.outranked.values()], columns=LoggedEvent._fields)
     # For each note, its event's row: its group's, or else its own from before the group got a new top note.
     row = pd.Index(events["record"][: len(standing)]).get_indexer(pd.Index(notes["record"].fillna(-1)))
@@ -34,13 +37,20 @@ def labels_frame(
             "positive": label.map(labels).astype("boolean"),
             "source": source.where(label.notna()),
             "reviewer": decided["reviewer"].astype("string"),
-            "time": _utc(decided["time"]),
+            "time": utc(decided["time"]),
             "comment": decided["comment"].astype("string").where(own),
-            "deferred": decided["kind"] == "deferred",
+            "deferred": notes["record"].isin([record for record, case in state.cases.items() if case.deferred]),
             "in_scope": notes["record"].notna(),
             "rank": _ranks(notes["record"], places),
         }
     )
+    frame["deferred"] = frame["deferred"].astype(bool)
+    if disputes := {record: case.sense(labels) for record, case in state.cases.items() if case.disputed}:
+        frame["positive"] = frame["positive"].fillna(notes["record"].map(disputes).astype("boolean"))
+    if settings.double or any(len(case.votes) == 2 for case in state.cases.values()):
+        frame.insert(8, "disputed", notes["record"].isin(list(disputes)).astype(bool))
+    extras = fields_frame(settings.fields, [*standing, *state.outranked.values()]).reindex(row).set_axis(notes.index)
+    frame = pd.concat([frame, extras.where(own & ~notes["record"].isin(list(disputes)), axis="index")], axis="columns")
     details = notes[["score", "group", "patient", "date", "kind"]].dropna(axis="columns", how="all")
     return pd.concat([frame, details, *([notes["text"]] if text else [])], axis="columns").reset_index(drop=True)
 
@@ -97,8 +107,8 @@ def _by_patient(notes: pd.DataFrame) -> pd.DataFrame:
 
 
 def manual_frame(transaction: Transaction, state: State, labels: Mapping[str, bool]) -> pd.DataFrame:
-    decided = [*(events[-1] for events in state.decisions.values()), *state.outranked.values()]
-    manual = {event.note: event.label for event in reversed(decided) if event.kind == "labelled" and event.label}
+    decided = [*(case.standing for case in state.cases.values()), *state.outranked.values()]
+    manual = {event.note: event.label for event in reversed(decided) if event.kind != "imported" and event.label}
     rows = [
         (
             note.id,
@@ -117,7 +127,7 @@ def history_frame(transaction: Transaction, places: Places) -> pd.DataFrame:
     events = transaction.events_frame().rename(columns={"kind": "event"})
     types = dict.fromkeys(["reviewer", "event", "id", "label", "comment"], "string")
     events = events.astype(types | {"record": "Int64", "undoes": "Int64", "in_turn": "boolean", "target": "float64"})
-    events = events.assign(time=_utc(events["time"]), rank=_ranks(events["record"], places))
+    events = events.assign(time=utc(events["time"]), rank=_ranks(events["record"], places))
     return events[
         [
             "number",
@@ -140,5 +150,5 @@ def _ranks(records: "pd.Series[int]", places: Places) -> "pd.Series[int]":
     return pd.Series(places.of(records.fillna(0)) + 1, records.index, dtype="Int64").where(records.notna())
 
 
-def _utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
+def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
     return times.astype("datetime64[us]").dt.tz_localize("UTC")

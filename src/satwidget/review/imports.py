@@ -85,9 +85,7 @@ def import_labels(
 
 def undo_imports(journal: Journal, reviewer: str) -> int:
     with journal.transaction(write=True):
-        imported = [
-            event for events in journal.state.decisions.values() for event in events if event.kind == "imported"
-        ]
+        imported = [event for case in journal.state.cases.values() for event in case.events if event.kind == "imported"]
         if imported:
             journal.append(*(Event("undone", reviewer, event.note, undoes=event.number) for event in imported))
     return len(imported)

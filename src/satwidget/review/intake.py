@@ -18,7 +18,7 @@ from satwidget.review.queue import count_records, queue_of
 from satwidget.review.rankers import Ranker, check_ranking
 from satwidget.review.scope import in_scope
 from satwidget.review.settings import Settings, unit_for
-from satwidget.review.state import State, audit_event
+from satwidget.review.state import State
 from satwidget.store import Event, Store, Transaction
 
 _DETAILS = ("checksum", "score", "group", "patient", "date", "kind")
@@ -27,11 +27,11 @@ _READING = 0.8
 
 
 def create_review(
-    path: Path, source: Source, form: NoteFormat, given: Mapping[str, Any], ranker: Ranker, reviewer: str
+    store: Store, source: Source, form: NoteFormat, given: Mapping[str, Any], ranker: Ranker, reviewer: str
 ) -> None:
     reader = NoteReader(source, form)
     settings = Settings(**{"unit": unit_for(reader.named.get("group")), **given})
-    with progress("Importing notes") as advance, Store.create(path) as transaction:
+    with progress("Importing notes") as advance, store.create() as transaction:
         notes = ranker.score(transaction, settings, _store_texts(transaction, reader, advance))
         notes, totals = _queued(notes, settings)
         reader.counts.remarks["outside the scope"] += totals["notes_left_out"]
@@ -46,7 +46,7 @@ def create_review(
         transaction.put_settings(asdict(settings))
         transaction.append(Event("created", reviewer, target=settings.target, detail=loggable(asdict(settings))))
         if settings.audit:
-            transaction.append(audit_event(State(), reviewer, settings.audit))
+            transaction.append(State().audit_event(reviewer, settings.audit))
     if reader.worth_telling(receipt):
         tell(receipt)
 
@@ -99,7 +99,7 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], ra
     return receipt
 
 
-def check_same_notes(path: Path, stored: pd.DataFrame, settings: Settings, source: Source, form: NoteFormat) -> None:
+def check_same_notes(name: str, stored: pd.DataFrame, settings: Settings, source: Source, form: NoteFormat) -> None:
     """The same notes may come in another order, or from another kind of file. Those added later may be among them."""
     given = _without_texts(NoteReader(source, form))
     first = stored[stored.index < min(settings.additions, default=np.inf)]
@@ -108,7 +108,7 @@ def check_same_notes(path: Path, stored: pd.DataFrame, settings: Settings, sourc
         stored, given, settings
     ):
         raise SatwidgetError(
-            f"These are not the notes that {path.name} was created with ({', '.join(differences)}). To carry on "
+            f"These are not the notes that {name} was created with ({', '.join(differences)}). To carry on "
             "with that review, leave notes= out; its add_notes takes further ones. To review these notes alone, "
             "give the new review another name."
         )

@@ -1,25 +1,30 @@
 """Keeping the state in step with the log, across threads and across programs that share the file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import RLock
+from typing import TypeVar
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.places import Places
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
-from satwidget.store import Event, Store, Transaction
+from satwidget.store import FORMAT_VERSION, ConnectionLostError, Event, Store, Transaction
+
+Result = TypeVar("Result")
+
+ATTEMPTS = 3
 
 
 class Journal:
     """`state` and `settings` are current inside `transaction`, and change only by replaying the log."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, store: Store) -> None:
         self.state = State()
         self.settings = Settings()
         self.closed = False
-        self._store = Store.open(path)
+        self.store = store
+        self._format = store.check()
         self._lock = RLock()
         self._open: Transaction | None = None
         self._uncommitted = False
@@ -38,9 +43,10 @@ class Journal:
                 yield self._open
                 return
             try:
-                with self._store.transaction(write=write) as self._open:
+                with self.store.transaction(write=write) as self._open:
                     self._catch_up(self._open)
                     yield self._open
+                self._format = FORMAT_VERSION if self._uncommitted else self._format
             except BaseException:
                 if self._uncommitted:
                     self.state = State()
@@ -48,8 +54,20 @@ class Journal:
             finally:
                 self._open, self._uncommitted = None, False
 
+    def change(self, act: Callable[[Transaction], Result]) -> Result:
+        """Run `act` in a writing transaction, and again if the connection drops before that commits."""
+        with self._lock:
+            for _ in range(ATTEMPTS - 1 if self._open is None else 0):
+                with suppress(ConnectionLostError), self.transaction(write=True) as transaction:
+                    return act(transaction)
+            with self.transaction(write=True) as transaction:
+                return act(transaction)
+
     def append(self, *events: Event) -> None:
         with self.transaction(write=True) as transaction:
+            if self._format < FORMAT_VERSION and not self._uncommitted:
+                # An older release would misread today's events, so the review has to say which format it is in.
+                transaction.put_settings({})
             self._uncommitted = True
             transaction.append(*events)
             self._catch_up(transaction)
@@ -57,7 +75,7 @@ class Journal:
     def close(self) -> None:
         with self._lock:
             self.closed = True
-            self._store.close()
+            self.store.close()
 
     def _catch_up(self, transaction: Transaction) -> None:
         try:

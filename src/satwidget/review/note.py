@@ -1,11 +1,21 @@
 """A note as the reviewer gets it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
+from satwidget.review.cases import Case, fields_of
 from satwidget.review.places import Places
 from satwidget.review.state import State
 from satwidget.store import StoredNote, Transaction
+
+
+@dataclass(frozen=True)
+class Vote:
+    reviewer: str
+    label: str | None
+    comment: str = field(repr=False)
+    fields: dict[str, Any] = field(repr=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +34,12 @@ class Note:
     label: str | None
     comment: str
     deferred: bool
+    #: Who gave the label, and what they put in the review's `fields`.
+    reviewer: str | None
+    fields: dict[str, Any]
+    #: After a double review, both reviewers' labels. While they differ and nobody has ruled, `label` is None.
+    votes: tuple[Vote, ...]
+    disputed: bool
     #: Changes with every decision on the record. See `Review.label`.
     revision: int
 
@@ -32,9 +48,19 @@ class Note:
         return f"<Note at rank {self.rank:,}>"
 
 
-def load_note(stored: StoredNote, transaction: Transaction, state: State, places: Places) -> Note:
+def case_seen_by(reviewer: str, record: int, state: State) -> Case | None:
+    """Before their blind second label, a reviewer sees only whether they have put it off."""
+    case = state.cases.get(record)
+    if case is None or not state.awaits(record, reviewer):
+        return case
+    own = [event for event in case.events if event.kind == "passed" and event.reviewer == reviewer]
+    return Case.of(None, 0, (own[-1],)) if own else None
+
+
+def load_note(stored: StoredNote, transaction: Transaction, case: Case | None, places: Places) -> Note:
     assert stored.record is not None
-    decision = state.decision(stored.record)
+    decision = case.standing if case and not case.disputed else None
+    votes = case.votes if case and len(case.votes) == 2 else ()
     return Note(
         id=stored.id,
         text=transaction.text(stored.position),
@@ -46,6 +72,10 @@ def load_note(stored: StoredNote, transaction: Transaction, state: State, places
         rank=int(places.of(stored.record)) + 1,
         label=decision.label if decision else None,
         comment=(decision.comment or "") if decision else "",
-        deferred=decision is not None and decision.kind == "deferred",
-        revision=decision.number if decision else 0,
+        deferred=case is not None and case.deferred,
+        reviewer=decision.reviewer if decision else None,
+        fields=fields_of(decision) if decision else {},
+        votes=tuple(Vote(vote.reviewer, vote.label, vote.comment or "", fields_of(vote)) for vote in votes),
+        disputed=case is not None and case.disputed,
+        revision=case.events[-1].number if case else 0,
     )

@@ -11,14 +11,13 @@ class Places:
     """Those that the learner has offered come first, and all others follow in their starting order."""
 
     def __init__(self, state: State, settings: Settings) -> None:
-        held = dict.fromkeys(event.record for event in state.held.values())
-        self._front = (
-            np.append(state.sequence, np.array(list(held), np.int64)) if settings.learn else np.zeros(0, np.int64)
-        )
+        self._front = np.array(state.sequence if settings.learn else [], np.int64)
         self._order = np.argsort(self._front)
         self._sorted = self._front[self._order]
         #: How many records at the top of the ranking are decided.
-        self.head = len(state.sequence) if settings.learn else state.head
+        self.head = state.head
+        if settings.learn:
+            self.head = int(self.of(list(state.open)).min(initial=len(self._front)))
 
     def of(self, records: ArrayLike) -> NDArray[np.int64]:
         records = np.asarray(records, dtype=np.int64)

@@ -1,10 +1,12 @@
 """A review's settings: checking the arguments, and what may change when a cell is run again."""
 
 import getpass
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,11 @@ import numpy as np
 from satwidget.checks import as_audit, as_confidence, as_keywords, as_target
 from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
+from satwidget.review.fields import check_fields, check_kept
 from satwidget.review.known import check_ids
 from satwidget.review.reference import check_model, read_reference
 from satwidget.review.scope import limits_of
+from satwidget.review.state import State
 
 MOST_LABELS = 30
 #: What may not change once the review is created, and why.
@@ -44,6 +48,10 @@ class Settings:
     known: list[str] = field(default_factory=list, repr=False)
     #: The last share passed as an argument. The one in force is in the log.
     audit: float = 0.0
+    #: The share of the labelled records that a second reviewer reads blind.
+    double: float = 0.0
+    #: What is asked beside the label: pairs of a name and either a kind or a list of choices.
+    fields: list[list[Any]] = field(default_factory=list)
     #: Whether a learner orders the queue, and the ids of the notes that it takes as positive from the start.
     learn: bool = False
     examples: list[str] = field(default_factory=list, repr=False)
@@ -78,7 +86,7 @@ class Settings:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
-        """What format 1 lacked takes its default. It kept only the scores that its reference had read."""
+        """What an older format lacked takes its default. Format 1 kept only the scores that its reference had read."""
         stored = {**vars(cls()), **stored}
         if reference := stored["reference"]:
             read = reference["scores"]
@@ -101,14 +109,18 @@ def check_arguments(**arguments: Any) -> dict[str, Any]:
         "examples": partial(check_ids, "examples"),
         "learn": _learn,
         "audit": as_audit,
+        "double": _double,
+        "fields": check_fields,
         "unit": _unit,
     }
     return {name: checks[name](value) for name, value in arguments.items() if value is not None}
 
 
-def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[str], begun: bool) -> dict[str, Any]:
+def changes_to(settings: Settings, given: Mapping[str, Any], state: State) -> dict[str, Any]:
     """The given settings that differ from the stored ones. Refuses those that would falsify the review."""
     changes = {name: value for name, value in given.items() if getattr(settings, name) != value}
+    begun = state.first_target is not None
+    check_kept(settings.fields, changes.get("fields", settings.fields), state.used_fields)
     for name in changes.keys() & _FIXED.keys():
         raise SatwidgetError(
             f"This review was created with another {name}, which cannot change: {_FIXED[name]}. "
@@ -125,7 +137,7 @@ def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[st
             "Leave learn= and ranker= out, or start a new review under another name."
         )
     for name, positive in settings.labels:
-        if name in used_labels and [name, positive] not in changes.get("labels", settings.labels):
+        if name in state.used_labels and [name, positive] not in changes.get("labels", settings.labels):
             raise SatwidgetError(
                 f"The label {name!r} has been used in this review, so labels= must keep it as {positive}. "
                 "You can add labels, and change their order."
@@ -136,7 +148,8 @@ def changes_to(settings: Settings, given: Mapping[str, Any], used_labels: set[st
 def check_reviewer(reviewer: object) -> str:
     if reviewer is None:
         try:
-            return getpass.getuser()
+            # On many a JupyterHub, everybody's account has the same name.
+            return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
         except (OSError, KeyError, ImportError):
             raise SatwidgetError("This account has no user name. Say who is labelling with reviewer=.") from None
     if not isinstance(reviewer, str) or not reviewer.strip():
@@ -171,6 +184,12 @@ def _criteria(criteria: object) -> str:
     if not isinstance(criteria, str):
         raise SatwidgetError("criteria must be one piece of text. It may have several lines.")
     return criteria.strip()
+
+
+def _double(share: object) -> float:
+    if not isinstance(share, Real) or not 0 <= float(share) <= 1:
+        raise SatwidgetError("double is the share of records to label twice, from 0 to 1. For one in five, write 0.2.")
+    return float(share)
 
 
 def _learn(learn: object) -> bool:

@@ -14,6 +14,8 @@ Verdict = Literal["continue", "likely", "confirmed"]
 
 # The reference's rule is set aside where the review's own labels give the target less chance than this.
 IMPLAUSIBLE = 0.01
+#: In a team a few labels are always waiting.
+WORTH_TELLING = 20
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Status:
     reviewed: int
     found: int
     deferred: int
+    #: Labelled twice and differently, with no ruling yet, and chosen for a second label that they still lack.
+    disputed: int
+    unchecked: int
+    #: Labels that place no bet until a note that was given out before them is decided.
+    waiting: int
     #: Of those reviewed, the ones whose labels were made elsewhere.
     imported: int
     total: int
@@ -65,14 +72,20 @@ def status_of(assessment: Assessment) -> Status:
     settings, reading, proven = assessment.settings, assessment.reading, assessment.proven
     state, remarks = _judge(assessment)
     findings = findings_of(assessment)
-    found, deferred = int(reading.positive.sum()), int(reading.deferred.sum())
+    found, counts = int(reading.positive.sum()), assessment.counts
     remarks += [finding.text for finding in findings if finding.tone == "warning"]
-    if deferred:
-        remarks.append(f"{deferred:,} deferred: counted as missed positives until labelled.")
-    if assessment.imported:
-        remarks.append(f"{assessment.imported:,} labels are imported: taken as right, but no evidence about the rest.")
-    if assessment.before_growth and state != "confirmed":
-        remarks.append(f"Notes were added, so the bound began anew after {assessment.before_growth:,} records.")
+    if counts.deferred:
+        remarks.append(f"{counts.deferred:,} deferred: counted as missed positives until labelled.")
+    if counts.disputed:
+        remarks.append(f"{counts.disputed:,} in dispute: whichever label is worse for the stop counts, until a ruling.")
+    if counts.waiting >= WORTH_TELLING and state != "confirmed":
+        remarks.append(f"The bound takes in the last {counts.waiting:,} labels once an earlier note is decided.")
+    if counts.unchecked and state == "confirmed":
+        remarks.append(f"{counts.unchecked:,} still await their second reviewer.")
+    if counts.imported:
+        remarks.append(f"{counts.imported:,} labels are imported: taken as right, but no evidence about the rest.")
+    if counts.before_growth and state != "confirmed":
+        remarks.append(f"Notes were added, so the bound began anew after {counts.before_growth:,} records.")
     if assessment.unranked and proven.route != "known cases":
         remarks.append(
             f"{assessment.unranked:,} without a score come last, and the bound counts them as missed until they are "
@@ -88,10 +101,13 @@ def status_of(assessment: Assessment) -> Status:
     return Status(
         state=state,
         stop=state == "confirmed",
-        reviewed=len(reading.records) - deferred,
+        reviewed=len(reading.records) - counts.deferred,
         found=found,
-        deferred=deferred,
-        imported=assessment.imported,
+        deferred=counts.deferred,
+        disputed=counts.disputed,
+        unchecked=counts.unchecked,
+        waiting=counts.waiting,
+        imported=counts.imported,
         total=settings.total,
         target=assessment.target,
         confidence=settings.confidence,

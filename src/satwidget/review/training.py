@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Condition, Thread
 from typing import Any
 
@@ -18,11 +16,12 @@ from satwidget.ranking.hints import score_hints
 from satwidget.ranking.learner import Learner, Ranking
 from satwidget.ranking.phrases import Phrase, by_learner
 from satwidget.review.cache import Cache
+from satwidget.review.cases import Case
 from satwidget.review.known import known_records
 from satwidget.review.rankers import Ranker
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
-from satwidget.store import LoggedEvent, Store, Transaction
+from satwidget.store import Store, Transaction
 
 #: How many notes a result ranks. Only a script reads that many before the next.
 QUEUE_NOTES = 2000
@@ -46,17 +45,17 @@ class Trained:
 class Trainer:
     """For the notes and the settings that a review has now."""
 
-    def __init__(self, path: Path, transaction: Transaction, settings: Settings, ranker: Ranker) -> None:
+    def __init__(self, store: Store, transaction: Transaction, settings: Settings, ranker: Ranker) -> None:
         notes = transaction.notes_in_scope()
         self.settings = settings
         #: Why the last retraining failed, if it did.
         self.fault: str | None = None
-        self._path, self._positions = path, notes.index.to_numpy()
+        self._store, self._positions = store, notes.index.to_numpy()
         self._records = notes["record"].to_numpy(np.int64)
         self._known = set(known_records(transaction, settings.known).tolist())
         self._examples = self._rows([transaction.note_by_id(id).position for id in settings.examples])  # type: ignore[union-attr]
 
-        cache = Cache(path, notes, transaction.texts_in_scope)
+        cache = Cache(store, notes, transaction.texts_in_scope)
         self._features = cache.features()
         if settings.embeddings:
             vectors = cache.embeddings(settings.embeddings, named=settings.embeddings == ranker.embeddings)
@@ -68,7 +67,7 @@ class Trainer:
             self._learner = EstimatorLearner(ranker.learning, self._features, hints, self._texts)
 
         self._changed = Condition()
-        self._waiting: list[tuple[LoggedEvent, LoggedEvent]] | None = None
+        self._waiting: list[Case] | None = None
         self._taught_at, self._busy, self._seconds = -1, False, 0.0
         self._latest: Trained | None = None
 
@@ -78,7 +77,7 @@ class Trainer:
             first = self._taught_at < 0
             if state.decided_at != self._taught_at:
                 self._taught_at = state.decided_at
-                self._waiting = [(events[0], events[-1]) for events in state.decisions.values()]
+                self._waiting = list(state.cases.values())
                 if not self._busy:
                     self._busy, delay = True, 0 if first or wait else SETTLE_SECONDS
                     Thread(target=self._run, args=[delay], name="satwidget trainer", daemon=True).start()
@@ -110,22 +109,24 @@ class Trainer:
         time.sleep(delay)
         while True:
             with self._changed:
-                decisions, self._waiting = self._waiting, None
-                if decisions is None:
+                cases, self._waiting = self._waiting, None
+                if cases is None:
                     self._busy = False
                     self._changed.notify_all()
                     return
             try:
-                self._latest, self.fault = self._train(decisions), None
+                self._latest, self.fault = self._train(cases), None
             except Exception as error:  # No cell would see it here, so the status has to.
                 self.fault = str(error) if isinstance(error, SatwidgetError) else f"It met a {type(error).__name__}."
 
-    def _train(self, decisions: list[tuple[LoggedEvent, LoggedEvent]]) -> Trained:
+    def _train(self, cases: list[Case]) -> Trained:
         start, positive = time.monotonic(), dict(self.settings.labels)
-        unread = ~np.isin(self._records, [last.record for _, last in decisions], kind="table" if decisions else None)
+        unread = ~np.isin(self._records, [case.standing.record for case in cases], kind="table" if cases else None)
         # A known case that comes in its turn is a label like any other, or the order would depend on which are known.
         lessons = [
-            last for first, last in decisions if last.label and (first.in_turn or last.record not in self._known)
+            case.standing
+            for case in cases
+            if case.standing.label and (case.turn or case.standing.record not in self._known)
         ]
         examples = self._examples[unread[self._examples]]
         rows = np.append(examples, self._rows([lesson.note for lesson in lessons]))
@@ -145,8 +146,7 @@ class Trainer:
     def _texts(self, rows: NDArray[np.intp] | None) -> Iterator[str | None]:
         """In short transactions of its own, since a reader holds up the commit of a label."""
         positions = (self._positions if rows is None else self._positions[rows]).tolist()
-        with closing(Store(self._path)) as store:
-            for start in range(0, len(positions), _TEXTS_AT_ONCE):
-                with store.transaction() as transaction:
-                    texts = transaction.texts_at(positions[start : start + _TEXTS_AT_ONCE])
-                yield from texts
+        for start in range(0, len(positions), _TEXTS_AT_ONCE):
+            with self._store.transaction() as transaction:
+                texts = transaction.texts_at(positions[start : start + _TEXTS_AT_ONCE])
+            yield from texts

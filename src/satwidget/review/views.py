@@ -38,6 +38,13 @@ class Views:
     def backtest_panel(self) -> "ReviewWidget":
         return self._widget("backtest")
 
+    def team_panel(self) -> "ReviewWidget":
+        return self._widget("team")
+
+    def adjudication(self) -> "ReviewWidget":
+        """The disputed notes one by one, each with both labels and comments."""
+        return self._widget("adjudication")
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         data, _metadata = self.workbench()._repr_mimebundle_() or ({}, {})
         return {**data, "text/plain": repr(self)}
@@ -49,4 +56,5 @@ class Views:
         if part in ("workbench", "pane"):
             # Here the progress bar has a cell to show in.
             review._offers.prepare()
+        review._offers.watched_from = review._offers.watched_from or review.revision
         return ReviewWidget(review, part)

@@ -7,7 +7,11 @@ from typing import Any, Literal, NamedTuple
 EventKind = Literal[
     "created",
     "offered",
+    "released",
     "labelled",
+    "second label",
+    "passed",
+    "adjudicated",
     "deferred",
     "imported",
     "undone",
@@ -33,7 +37,7 @@ class Event:
     in_turn: bool | None = None
     undoes: int | None = None
     target: float | None = None
-    detail: dict[str, Any] | None = None
+    detail: dict[str, Any] | None = field(default=None, repr=False)
 
 
 class LoggedEvent(NamedTuple):

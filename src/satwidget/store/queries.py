@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal
 
 import numpy as np
@@ -22,7 +22,9 @@ _NOTE = select(*(column for column in notes.c if column.name != "checksum"))
 _NOTE_BY_ID = _NOTE.where(notes.c.id == bindparam("id"))
 _NOTE_AT = _NOTE.where(notes.c.position == bindparam("position"))
 _TOP_NOTE = _NOTE.where(notes.c.record == bindparam("record"), notes.c.top)
-_GROUP = _NOTE.where(notes.c.record == bindparam("record")).order_by(notes.c.top.desc(), notes.c.date, notes.c.id)
+_GROUP = _NOTE.where(notes.c.record == bindparam("record")).order_by(
+    notes.c.top.desc(), notes.c.date.nulls_first(), notes.c.id
+)
 _GROUP_SIZE = select(func.count()).where(notes.c.record == bindparam("record"))
 _TEXT = select(texts.c.text).where(texts.c.position == bindparam("position"))
 _EVENTS_AFTER = (
@@ -31,7 +33,10 @@ _EVENTS_AFTER = (
     .where(events.c.number > bindparam("number"))
     .order_by(events.c.number)
 )
-_APPEND = events.insert()
+# Not a sequence of the database's, which would leave gaps. A gap in the numbers means a missing event.
+_APPEND = (
+    events.insert().values(number=select(func.coalesce(func.max(events.c.number), 0) + 1).scalar_subquery()).inline()
+)
 # The sum keeps SQLite from going by the index on records, and then sorting all the texts.
 _IN_SCOPE = (notes.c.record + 0).is_not(None)
 
@@ -52,6 +57,8 @@ class StoredNote:
 @dataclass(frozen=True)
 class Transaction:
     connection: Connection = field(repr=False)
+    #: When it began, in UTC.
+    now: datetime
 
     def format_version(self) -> int | None:
         """None if this database is no review."""
@@ -69,8 +76,7 @@ class Transaction:
             self.connection.execute(settings.insert(), {"name": name, "value": value})
 
     def append(self, *added: Event) -> None:
-        time = datetime.now(UTC).replace(tzinfo=None)
-        self.connection.execute(_APPEND, [{**vars(event), "time": time} for event in added])
+        self.connection.execute(_APPEND, [{**vars(event), "time": self.now} for event in added])
 
     def events_after(self, number: int) -> list[LoggedEvent]:
         return list(map(LoggedEvent._make, self.connection.execute(_EVENTS_AFTER, {"number": number})))
@@ -80,7 +86,7 @@ class Transaction:
         self._insert("texts", {"position": positions.tolist(), "text": encoded}, "(?, CAST(? AS TEXT))")
 
     def drop_texts(self, positions: NDArray[np.int64]) -> None:
-        self._bulk(texts.delete().where(texts.c.position == bindparam("position")), zip(positions.tolist()))
+        self._bulk(texts.delete().where(texts.c.position == bindparam("at")), {"at": positions.tolist()})
 
     def add_notes(self, frame: pd.DataFrame) -> None:
         """`frame` has columns of the notes table, with the positions as its index."""
@@ -96,8 +102,8 @@ class Transaction:
     def move_notes(self, places: pd.DataFrame) -> None:
         """`places` has the new `record` and `top` of the notes at the positions in its index."""
         statement = notes.update().where(notes.c.position == bindparam("at"))
-        rows = zip(places["record"].tolist(), places["top"].tolist(), places.index.tolist(), strict=True)
-        self._bulk(statement.values(record=bindparam("record"), top=bindparam("top")), rows)
+        cells = {"record": places["record"].tolist(), "top": places["top"].tolist(), "at": places.index.tolist()}
+        self._bulk(statement.values(record=bindparam("record"), top=bindparam("top")), cells)
 
     def note_by_id(self, id: str) -> StoredNote | None:
         row = self.connection.execute(_NOTE_BY_ID, {"id": id}).first()
@@ -128,11 +134,15 @@ class Transaction:
     def texts_in_scope(self) -> Iterable[str | None]:
         """In the order of `notes_in_scope`, and read only as they are taken."""
         query = select(texts.c.text).select_from(notes.outerjoin(texts, texts.c.position == notes.c.position))
-        return self.connection.scalars(query.where(_IN_SCOPE).order_by(notes.c.position)).yield_per(200)
+        query = query.where(_IN_SCOPE).order_by(notes.c.position)
+        return self.connection.scalars(query.execution_options(yield_per=200))
 
     def notes_in_scope(self) -> pd.DataFrame:
         query = select(notes.c.position, notes.c.record, notes.c.score, notes.c.checksum).where(_IN_SCOPE)
         return self._frame(query.order_by(notes.c.position)).set_index("position")
+
+    def note_count(self) -> int:
+        return int(self.connection.execute(select(func.count()).select_from(notes)).scalar_one())
 
     def has_text(self) -> bool:
         return self.connection.scalar(select(notes.c.position).where(notes.c.checksum != 0).limit(1)) is not None
@@ -171,9 +181,9 @@ class Transaction:
                 f"INSERT INTO {table} ({names}) VALUES {', '.join([row] * (len(part) // width))}", part
             )
 
-    def _bulk(self, statement: Any, rows: Iterable[tuple[Any, ...]]) -> None:
+    def _bulk(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
         """Straight to the driver, since SQLAlchemy's work on each row would take most of the time."""
-        if listed := list(rows):
+        if listed := list(zip(*columns.values(), strict=True)):
             self.connection.exec_driver_sql(str(statement.compile(self.connection)), listed)
 
     def _frame(self, query: Select[Any]) -> pd.DataFrame:

@@ -6,17 +6,32 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Dialect,
     Double,
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
+    TypeDecorator,
 )
 
 #: 2 added the settings that `Settings.from_stored` fills in, and the events of audits, imports and learning.
-FORMAT_VERSION = 2
+#: 3 added leases, second labels, fields, annotations and patients' cards, in the same tables.
+FORMAT_VERSION = 3
+
+
+class _TextAsBytes(TypeDecorator[str]):
+    """PostgreSQL's own text cannot hold a NUL, which exported notes sometimes have."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+        return None if value is None else value.decode()
+
 
 metadata = MetaData()
 
@@ -43,13 +58,16 @@ notes = Table(
 
 # Apart from `notes`, so that a scan of the scores does not page through gigabytes.
 texts = Table(
-    "texts", metadata, Column("position", Integer, primary_key=True, autoincrement=False), Column("text", Text)
+    "texts",
+    metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("text", Text().with_variant(_TextAsBytes, "postgresql")),
 )
 
 events = Table(
     "events",
     metadata,
-    Column("number", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
     Column("time", DateTime, nullable=False),
     Column("reviewer", Text, nullable=False),
     Column("kind", Text, nullable=False),

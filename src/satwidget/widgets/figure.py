@@ -4,6 +4,7 @@ from typing import Any
 
 import altair as alt
 
+from satwidget.charts import specification
 from satwidget.widgets.channel import Channel
 
 
@@ -16,9 +17,3 @@ class Figure(Channel):
 
     def answer_figure(self) -> dict[str, Any]:
         return specification(self.chart)
-
-
-def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
-    """With the rows inline, even if the user has Altair write its data to files or to a server."""
-    with alt.data_transformers.enable("default", max_rows=None):
-        return chart.to_dict()

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from satwidget.charts import backtest_chart
+from satwidget.agreement import Agreement
+from satwidget.charts import backtest_chart, specification
 from satwidget.checks import threshold_of
 from satwidget.errors import SatwidgetError
-from satwidget.review import Note, Review
+from satwidget.review import Note, Review, Status, Vote
 from satwidget.stopping import Plan
-from satwidget.widgets.figure import specification
 from satwidget.wording import percent
 
 
@@ -29,6 +29,11 @@ class NoteView:
     comment: str
     deferred: bool
     revision: int
+    #: Who gave the label, if that was somebody else.
+    reviewer: str | None
+    fields: dict[str, Any]
+    votes: tuple[Vote, ...]
+    disputed: bool
     group_size: int
 
     @classmethod
@@ -42,21 +47,25 @@ class NoteView:
         }
         shown = [(name, value) for name, value in details.items() if value]
         decision = note.label, note.comment, note.deferred, note.revision
+        team = None if note.reviewer == review.reviewer else note.reviewer, note.fields, note.votes, note.disputed
         score, rank = (None, None) if review.blind else (note.score, note.rank)
-        return cls(note.id, note.text, score, shown, rank, *decision, review.group_size(note.rank))
+        return cls(note.id, note.text, score, shown, rank, *decision, *team, review.group_size(note.rank))
 
 
 @dataclass(frozen=True, repr=False)
 class HistoryRow:
     id: str
     rank: int | None
-    label: str | None
+    #: The label, or what stands in for one.
+    title: str
     about: str
 
     @classmethod
     def of(cls, review: Review, note: Note) -> "HistoryRow":
-        about = ", ".join(filter(None, [note.comment, note.kind, _date(note), note.id]))
-        return cls(note.id, None if review.blind else note.rank, note.label, about)
+        other = None if note.reviewer in (None, review.reviewer) else f"by {note.reviewer}"
+        title = note.label or ("In dispute" if note.disputed else "Deferred")
+        about = ", ".join(filter(None, [other, note.comment, note.kind, _date(note), note.id]))
+        return cls(note.id, None if review.blind else note.rank, title, about)
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,12 +74,23 @@ class Queue:
 
     revision: int
     next: NoteView | None
+    #: Why there is none, and whether asking again may bring one.
+    why_none: str
+    retry: bool
+    adjudicating: bool
 
     @classmethod
-    def of(cls, review: Review) -> "Queue":
-        with review.transaction():
-            note = review.next(wait=False)
-            return cls(review.revision, NoteView.of(review, note) if note else None)
+    def of(cls, review: Review, *, adjudicating: bool, away: bool) -> "Queue":
+        """A reviewer who is `away` keeps their note while nobody needs it, but is given no other."""
+        if adjudicating:
+            note, why_none = next(iter(review.disputes(1)), None), "No dispute is open."
+        elif away:
+            note, why_none = review.held(), "You were away, so your note went back to the team."
+        else:
+            note, why_none = review.next(wait=False), f"All {review.settings.unit} are labelled."
+        retry = note is None and not adjudicating and (away or bool(review.team()["reading"].any()))
+        why_none = "All that is left is with other reviewers." if retry and not away else why_none
+        return cls(review.revision, NoteView.of(review, note) if note else None, why_none, retry, adjudicating)
 
 
 @dataclass(frozen=True)
@@ -80,6 +100,7 @@ class Setup:
     labels: list[list[Any]]
     criteria: str
     keywords: list[str]
+    fields: list[list[Any]]
     unit: str
     grouped: bool
     scored: bool
@@ -89,9 +110,37 @@ class Setup:
     @classmethod
     def of(cls, review: Review) -> "Setup":
         settings = review.settings
-        shown = settings.labels, settings.criteria, settings.keywords, settings.unit
+        shown = settings.labels, settings.criteria, settings.keywords, settings.fields, settings.unit
         explains = settings.learn or "terms" in (settings.ranker or {})
-        return cls(f"{hash(review.path):x}", *shown, "group" in settings.columns, bool(settings.scored), explains)
+        return cls(
+            f"{hash((review.path or review.name, review.reviewer)):x}",
+            *shown,
+            "group" in settings.columns,
+            bool(settings.scored),
+            explains,
+        )
+
+
+@dataclass(frozen=True)
+class TeamView:
+    you: str
+    members: list[dict[str, Any]]
+    summary: str
+    #: The first row and the first column are the headings. Empty until a record has two labels.
+    confusion: list[list[str]]
+    disputed: int
+
+    @classmethod
+    def of(cls, review: Review, status: Status, team: pd.DataFrame, agreement: Agreement | None) -> "TeamView":
+        summary, confusion = "Open this review with double=0.2 to have one record in five labelled twice, blind.", []
+        if agreement and agreement.records:
+            summary, table = str(agreement), agreement.confusion
+            confusion = [["Labels", *table.columns], *([name, *map(str, row)] for name, *row in table.itertuples())]
+        elif review.settings.double:
+            summary = "No record has two labels yet."
+        summary += f" {status.unchecked:,} await a second reviewer." * bool(status.unchecked)
+        members = _rows(team.drop(columns="last_label").reset_index())
+        return cls(review.reviewer, members, summary, confusion, status.disputed)
 
 
 @dataclass(frozen=True)
@@ -111,11 +160,15 @@ class Overview:
     by_label: list[dict[str, Any]]
     audit: float
     seconds_per_record: float | None
+    team: dict[str, Any]
+    agreement: list[dict[str, Any]]
 
     @classmethod
     def of(cls, review: Review) -> "Overview":
         revision, outlook = review.revision, review.outlook()
         status, setup = outlook.status, Setup.of(review)
+        team = review.team()
+        agreement = review.agreement() if len(team) > 1 else None
         several = sum(positive for _, positive in setup.labels) > 1
         return cls(
             revision=revision,
@@ -133,6 +186,8 @@ class Overview:
             by_label=_rows(review.recall_by_label().reset_index()) if several else [],
             audit=review.audit,
             seconds_per_record=outlook.seconds_per_record,
+            team=vars(TeamView.of(review, status, team, agreement)),
+            agreement=_rows(agreement.over_time.drop(columns="time")) if agreement else [],
         )
 
 

@@ -1,0 +1,18 @@
+import { h } from "../dom";
+import type { Desk } from "./desk";
+
+/** Both labels of a record that was reviewed twice, side by side. */
+export function votes(desk: Desk): HTMLElement {
+  const element = h("div", { class: "sw-votes", role: "group", "aria-label": "Both labels", tabindex: "0" });
+  desk.shown.watch(({ note }) => {
+    const cards = (note?.votes ?? []).map(({ reviewer, label, comment, fields }) => {
+      const values = Object.entries(fields).map(([name, value]) => h("p", {}, h("small", {}, `${name} `), `${value}`));
+      const title = h("p", {}, h("small", {}, `${reviewer} `), h("strong", {}, label ?? ""));
+      return h("div", {}, title, h("p", {}, comment), ...values);
+    });
+    element.replaceChildren(...cards);
+    element.hidden = !cards.length;
+  });
+  element.hidden = true;
+  return element;
+}

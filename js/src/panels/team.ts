@@ -1,0 +1,40 @@
+import { button, count, duration, h, setText, table } from "../dom";
+import type { Member } from "../kernel/protocol";
+import type { Review } from "../kernel/review";
+import { Chart } from "../plots/chart";
+import { panel } from "./panel";
+
+/** Who has done what, and how well they agree. Beside a pane, it leads to the disputes. */
+export function team(review: Review): HTMLElement {
+  const [members, summary, confusion] = [h("div"), h("p"), h("div")];
+  const adjudicate = button("", null, () => {
+    // The button goes with the last dispute, and the keys would go to JupyterLab with it.
+    adjudicate.closest<HTMLElement>(".sw")?.focus({ preventScroll: true });
+    review.ask(true);
+  });
+  const chart = new Chart(review, "agreement", "agreement", "Agreement over time");
+  const plot = h("div", { class: "sw-trend", hidden: "" }, chart.element);
+  review.overview.watch(({ team, agreement }) => {
+    members.replaceChildren(memberTable(team.members, team.you));
+    setText(summary, team.summary);
+    const [header, ...rows] = team.confusion;
+    confusion.replaceChildren(...(header ? [table(header, rows)] : []));
+    setText(adjudicate, `Adjudicate ${count(team.disputed)} dispute${team.disputed === 1 ? "" : "s"}`);
+    adjudicate.hidden = !team.disputed || !review.queue.value;
+    plot.hidden = agreement.length < 2;
+  });
+  adjudicate.hidden = true;
+  return panel("Team", members, summary, adjudicate, confusion, plot);
+}
+
+function memberTable(members: Member[], you: string): HTMLElement {
+  return table(
+    ["Reviewer", "First", "Second", "Rulings", "Time"],
+    members.map((member) => {
+      const remark = member.reviewer === you ? " you" : member.reading ? " reading now" : "";
+      const counts = [member.labelled, member.second_labels, member.adjudicated].map(count);
+      const name = h("span", {}, member.reviewer, h("small", {}, remark));
+      return [name, ...counts, member.hours ? duration(member.hours) : "–"];
+    }),
+  );
+}

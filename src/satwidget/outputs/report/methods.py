@@ -1,0 +1,130 @@
+"""The methods paragraph. Each sentence is there only if it is true of the review."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from satwidget.review import Status
+from satwidget.review.dossier import Dossier
+from satwidget.review.scope import describe
+from satwidget.wording import percent, percent_down
+
+_SOURCES = {
+    "bound": "Waudby-Smith I, Ramdas A. Confidence sequences for sampling without replacement. Advances in Neural "
+    "Information Processing Systems 33, 2020.",
+    "known": "Lewis DD, Yang E, Frieder O. Certifying one-phase technology-assisted reviews. Proceedings of the 30th "
+    "ACM International Conference on Information and Knowledge Management, 2021.",
+    "kappa": "Cohen J. A coefficient of agreement for nominal scales. Educational and Psychological Measurement "
+    "1960;20(1):37-46.",
+    "alpha": "Krippendorff K. Content Analysis: An Introduction to Its Methodology. 2nd ed. Sage, 2004.",
+}
+_ASSUMPTIONS = {
+    "ranking": "each record offered was at least as likely to be positive as a random unread one",
+    "known cases": "the known cases are a random sample of all positives",
+}
+
+
+def assumption_of(dossier: Dossier, status: Status) -> str:
+    """What the bound rests on, to follow "assumes that"."""
+    own = (
+        None if status.proof == "ranking" and dossier.assessment.settings.at_random else _ASSUMPTIONS.get(status.proof)
+    )
+    return f"{own}, and that the labels are right" if own else "the labels are right, and nothing about the order"
+
+
+class Methods:
+    def __init__(self, dossier: Dossier, status: Status) -> None:
+        self._dossier, self._status, self._settings = dossier, status, dossier.assessment.settings
+        #: In the order of their numbers.
+        self.references: list[str] = []
+        self.text = " ".join([*self._cohort(), *self._order(), *self._reading(), *self._agreement(), *self._stop()])
+
+    def _cite(self, source: str) -> str:
+        if _SOURCES[source] not in self.references:
+            self.references.append(_SOURCES[source])
+        return f"[{self.references.index(_SOURCES[source]) + 1}]"
+
+    def _cohort(self) -> Iterator[str]:
+        settings, notes = self._settings, self._dossier.notes
+        yield f"We imported {notes:,} notes into satwidget {version('satwidget')}."
+        if settings.scope:
+            yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
+        if "group" in settings.columns:
+            yield (
+                f"The {notes - settings.notes_left_out:,} notes in scope formed {settings.total:,} {settings.unit}, "
+                "each of which was offered as its highest-ranked note and given one label."
+            )
+
+    def _order(self) -> Iterator[str]:
+        settings, events = self._settings, self._dossier.events
+        scores = "the scores of a support vector machine" if "terms" in (settings.ranker or {}) else "a model's scores"
+        if any(event.kind == "retrained" for event in events):
+            start = f", starting from {scores}" if settings.scored else ""
+            always = all(event.detail["learn"] for event in events if event.detail and "learn" in event.detail)
+            order = "The order" if always else "For part of the review, the order"
+            yield f"{order} of reading was set by active learning, with a model refitted to the labels{start}."
+        elif settings.scored:
+            yield f"They were read in descending order of {scores}."
+        elif settings.learn and (settings.keywords or settings.examples):
+            yield "They were read in an order that keywords or example notes had set."
+        else:
+            yield "They were read in random order."
+        if drawn := int(self._dossier.assessment.reading.drawn.sum()):
+            yield f"As an audit, {drawn:,} were drawn at random from the unread ones and mixed in unmarked."
+        if before := self._dossier.assessment.counts.before_growth:
+            yield f"Notes were added after {before:,} had been read, and the bound began anew from there."
+
+    def _reading(self) -> Iterator[str]:
+        status, team, unit = self._status, self._dossier.team, self._settings.unit
+        readers = int((team["labelled"] + team["second_labels"] > 0).sum())
+        positive = " or ".join(f"“{name}”" for name, positive in self._settings.labels if positive)
+        if readers:
+            who = "One reviewer" if readers == 1 else f"A team of {readers} reviewers"
+            yield f"{who} labelled {status.reviewed - status.imported:,} of the {status.total:,} {unit}."
+        if status.imported:
+            yield f"Labels for {status.imported:,} {unit} were made elsewhere and imported."
+        yield f"In all, {status.found:,} were positive ({positive})."
+
+    def _agreement(self) -> Iterator[str]:
+        agreement, settled, status = self._dossier.agreement, self._dossier.settled, self._status
+        if agreement.records:
+            pooled = ", pooled over pairs of reviewers," if len(agreement.by_pair) > 1 else ""
+            yield (
+                f"A second reviewer, blind to the first label, labelled {agreement.records:,} of them. The labels "
+                f"were the same for {agreement.same:.1%}; Cohen's kappa {self._cite('kappa')}{pooled} was "
+                f"{agreement.kappa}, and Krippendorff's alpha {self._cite('alpha')} was {agreement.alpha}, with 95% "
+                "Bayesian intervals."
+            )
+        ends = [
+            (settled["third"], "settled by a third reviewer"),
+            (settled["between"], "settled by the two reviewers"),
+            (status.disputed, "left open"),
+        ]
+        if parts := [f"{count:,} {'was' if count == 1 else 'were'} {end}" for count, end in ends if count]:
+            yield f"Of the disagreements, {' and '.join(parts)}."
+        if status.unchecked:
+            yield f"Another {status.unchecked:,} had been chosen for a second label, but did not get one."
+
+    def _stop(self) -> Iterator[str]:
+        status, known = self._status, self._dossier.assessment.proven.known
+        if status.proof == "known cases" and known:
+            yield (
+                f"Recall was bounded by {known.cases:,} independently known positives, of which {known.found:,} were "
+                f"found {self._cite('known')}."
+            )
+        elif status.proof == "count":
+            unread = status.total > status.reviewed
+            yield "Recall was bounded by taking every unread record as positive." if unread else "None was left unread."
+        else:
+            labels = "the audit's draws" if status.proof == "audit" else "the labels in the order offered"
+            yield (
+                f"Recall was bounded by a confidence sequence on {labels}, which stays valid however often it is "
+                f"looked at {self._cite('bound')}."
+            )
+        targets = [event.target for event in self._dossier.events if event.target is not None]
+        changed = f" (at first {percent(targets[0])})" if targets[0] != status.target else ""
+        yield (
+            f"With {percent(status.confidence)} confidence, at least {percent_down(status.recall_bound)} of the "
+            f"positive {self._settings.unit} in scope were found, so the target of {percent(status.target)}{changed} "
+            f"was {'confirmed' if status.stop else 'not confirmed'}."
+        )
+        yield f"The bound assumes that {assumption_of(self._dossier, status)}."

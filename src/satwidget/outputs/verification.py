@@ -1,0 +1,134 @@
+"""Recomputing a stop from its audit trail alone."""
+
+import json
+import math
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from satwidget.errors import SatwidgetError
+from satwidget.files import PathName, as_path
+from satwidget.notes.scan import MOST_ROWS
+from satwidget.notes.sources import refusing
+from satwidget.outputs.trail import TRAIL_FORMAT, fingerprint_of, link, result_of
+from satwidget.review.assessment import Evidence, new_proof
+from satwidget.review.settings import Settings
+from satwidget.review.state import State
+from satwidget.store import LoggedEvent
+from satwidget.wording import percent, percent_down
+
+#: A report may be checked against the first characters of its fingerprint, if there are this many.
+SHORTEST_FINGERPRINT = 16
+
+
+@dataclass(frozen=True)
+class Verification:
+    events: int
+    total: int
+    decided: int
+    found: int
+    target: float
+    confidence: float
+    recall_bound: float
+    proof: str
+    confirmed: bool
+    fingerprint: str
+    #: How many events came after the fingerprint that was asked for.
+    later_events: int
+
+    def __str__(self) -> str:
+        later = f" {self.later_events:,} of them came after that fingerprint." if self.later_events else ""
+        return (
+            f"The trail is whole: {self.events:,} events.{later}\n"
+            f"{self.decided:,} of {self.total:,} records read, {self.found:,} positive. Recall is at least "
+            f"{percent_down(self.recall_bound)} at {percent(self.confidence)} confidence, so the target of "
+            f"{percent(self.target)} is {'confirmed' if self.confirmed else 'NOT confirmed'}.\n"
+            f"Fingerprint: {self.fingerprint}"
+        )
+
+
+def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
+    """Check that no line of a trail was changed or lost, replay it, and compare the stop with the one that it claims.
+
+    Anybody can write a new chain of hashes. The `fingerprint` that a report prints ties the trail to that report.
+    """
+    file = as_path(path, "The trail")
+    with refusing(file.name, "an audit trail", UnicodeError):
+        text = file.read_text(encoding="utf-8-sig")
+    lines = _chain(text, file.name)
+    head, events, claimed = lines[0], lines[1:-1], lines[-1]
+    try:
+        state, settings = _replay(head, events)
+        evidence = Evidence.of(state, settings, np.array(head["known"], np.int64), dict(settings.labels))
+        result = result_of(evidence.reading, new_proof(settings, evidence.known).update(evidence.reading), state.target)
+        differing = [name for name, value in result.items() if not _is_same(value, claimed["result"][name])]
+    except SatwidgetError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration):
+        raise SatwidgetError(f"The events of {file.name} cannot have come from a review.") from None
+    if differing:
+        other = claimed.get("satwidget") != version("satwidget")
+        cure = " It was written by another version of satwidget, so try that one." if other else ""
+        raise SatwidgetError(f"The result in {file.name} does not follow from its events: see {differing[0]}.{cure}")
+    later = 0 if fingerprint is None else _events_after(events, fingerprint)
+    sizes = {"events": len(events), "total": settings.total, "confidence": settings.confidence}
+    return Verification(**sizes, **result, fingerprint=fingerprint_of(lines), later_events=later)  # type: ignore[arg-type]
+
+
+def _chain(text: str, name: str) -> list[dict[str, Any]]:
+    lines: list[dict[str, Any]] = []
+    for number, written in ((number, written) for number, written in enumerate(text.split("\n"), 1) if written.strip()):
+        try:
+            line = json.loads(written)
+        except (ValueError, RecursionError):
+            line = None
+        if not lines and not (isinstance(line, dict) and line.get("satwidget_trail") == TRAIL_FORMAT):
+            raise SatwidgetError(f"{name} does not begin as an audit trail of this satwidget does.")
+        if isinstance(line, dict) and line.get("number", len(lines)) != len(lines):
+            raise SatwidgetError(f"Event {len(lines):,} is missing from {name}, or out of its place.")
+        if not isinstance(line, dict) or line.get("hash") != link(lines[-1]["hash"] if lines else "", line):
+            raise SatwidgetError(f"Line {number:,} of {name} was changed, or one before it was removed.")
+        lines.append(line)
+    if len(lines) < 3 or "result" not in lines[-1]:
+        raise SatwidgetError(f"{name} is cut short: its last events, or its result, are missing.")
+    return lines
+
+
+def _replay(head: dict[str, Any], lines: list[dict[str, Any]]) -> tuple[State, Settings]:
+    settings = Settings(**{name: head[name] for name in ("labels", "confidence", "total", "scored", "learn")})
+    if not 0 <= settings.scored <= settings.total <= MOST_ROWS or not 0.5 <= settings.confidence < 1:
+        raise ValueError
+    blank = dict.fromkeys(LoggedEvent._fields)
+    events = [
+        LoggedEvent._make((blank | line | {"time": datetime.fromisoformat(line["time"])})[name] for name in blank)
+        for line in lines
+    ]
+    # The order of a learner cannot be checked without the notes, nor can that from before notes were added.
+    learnt = settings.learn or any(event.detail and event.detail.get("learn") for event in events)
+    since = math.inf if learnt else max((event.number for event in events if event.kind == "notes added"), default=0)
+    state = State()
+    for event in events:
+        detail = event.detail or {}
+        is_turn = (event.in_turn or (event.kind == "offered" and "holder" in detail)) and event.record not in state
+        due = event.number > since and is_turn and state.next_turn(settings.ranked, settings.total)
+        if due and due != (event.record, "drawn" in detail):
+            raise SatwidgetError(f"Event {event.number:,} counts as evidence, but its record was not the queue's next.")
+        state.apply(event)
+    return state, settings
+
+
+def _events_after(events: list[dict[str, Any]], fingerprint: str) -> int:
+    wanted = "".join(str(fingerprint).split()).lower()
+    if len(wanted) < SHORTEST_FINGERPRINT:
+        raise SatwidgetError(f"Give at least the first {SHORTEST_FINGERPRINT} characters of the fingerprint.")
+    for later, event in enumerate(reversed(events)):
+        if event["hash"].startswith(wanted):
+            return later
+    raise SatwidgetError("This trail is whole in itself, but it is not the one with that fingerprint.")
+
+
+def _is_same(value: object, claimed: object) -> bool:
+    return math.isclose(value, claimed) if isinstance(value, float) and isinstance(claimed, float) else value == claimed

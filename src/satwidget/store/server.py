@@ -1,0 +1,171 @@
+"""A review in a PostgreSQL database, in a schema of its own."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+import psycopg
+from platformdirs import user_cache_path
+from sqlalchemy import URL, Connection, create_engine, exc, make_url, text
+
+from satwidget.errors import SatwidgetError
+from satwidget.store import store
+from satwidget.store.queries import Transaction
+from satwidget.store.store import LOCKED, ConnectionLostError, Store, new_tables
+
+DEFAULT_SCHEMA = "satwidget"
+#: How long to keep asking whether a commit went through, once the connection has dropped under it.
+SECONDS_TO_RECONNECT = 20
+
+# With these, a cut cable shows within half a minute. The system's own limit is hours.
+_CONNECTING = {"connect_timeout": "10", "keepalives_idle": "10", "keepalives_interval": "5", "keepalives_count": "3"}
+_CONNECTING |= {"tcp_user_timeout": "25000", "client_encoding": "utf8", "application_name": "satwidget"}
+#: By the start of an SQLSTATE.
+_FAULTS = {
+    "55P03": LOCKED,
+    "42501": "may not be used so by this role. Ask its owner for the grants in docs/team.md",
+    "42P01": "is not there, or this role may not see it. Check the schema, and the grants in docs/team.md",
+    "25006": "is read-only. Connect to the primary server",
+    "53": "could not be written, as the server is out of disk, memory or connections. Tell its administrator",
+    "22": "cannot hold a character in an id or a comment, such as NUL. Remove it, and use a UTF8 database",
+}
+#: Refusals at connecting have no SQLSTATE, and their own words may quote the address.
+_REFUSALS = {
+    "password": "refused the user name or the password. Check both",
+    "does not exist": "has no such database or role. Check both",
+    "SSL": "offers no encryption that this computer accepts. To send notes unencrypted, add ?sslmode=disable",
+    "invalid": "was given an option that it does not know. Check what follows the ? in the address",
+}
+
+
+@dataclass(frozen=True)
+class _ServerTransaction(Transaction):
+    def _insert(self, table: str, columns: Mapping[str, Sequence[Any]], row: str) -> None:
+        names = ", ".join(f'"{name}"' for name in columns)
+        with _driver(self.connection).cursor() as cursor, cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
+            for cells in zip(*columns.values(), strict=True):
+                copy.write_row(cells)
+
+    def _bulk(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
+        if rows := [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]:
+            self.connection.execute(statement, rows)
+
+
+class ServerStore(Store):
+    def __init__(self, address: str) -> None:
+        url, self._schema = _parse(address)
+        self.name = f"{url.database or 'PostgreSQL'}/{self._schema} on {url.host or 'this computer'}"
+        self.path = None
+        self.features = user_cache_path("satwidget") / sha256(self.name.encode()).hexdigest()[:16]
+        # Each transaction sees the review as it stood at one moment, as in SQLite.
+        self._engine = create_engine(url, isolation_level="REPEATABLE READ", hide_parameters=True, pool_pre_ping=True)
+
+    def exists(self) -> bool:
+        query = text("SELECT 1 FROM pg_tables WHERE schemaname = :schema LIMIT 1")
+        with self.transaction() as transaction:
+            return transaction.connection.scalar(query, {"schema": self._schema}) is not None
+
+    @contextmanager
+    def create(self) -> Iterator[Transaction]:
+        with self.transaction() as transaction:
+            run = transaction.connection.exec_driver_sql
+            # An administrator may have made the schema, for a role that could not.
+            if run("SELECT current_schema()").scalar() is None:
+                run(f'CREATE SCHEMA "{self._schema}"')
+            with new_tables(transaction):
+                yield transaction
+            run("ANALYZE notes, texts")
+
+    @contextmanager
+    def _transaction(self, write: bool) -> Iterator[Transaction]:
+        with self._connect() as connection:
+            sent: str | None = None
+            try:
+                with connection.begin():
+                    now, id = self._begin(connection, write)
+                    yield _ServerTransaction(connection, now)
+                    sent = id
+            except (exc.DBAPIError, psycopg.Error) as error:
+                state = getattr(getattr(error, "orig", error), "sqlstate", None) or "08"
+                is_lost = isinstance(getattr(error, "orig", error), psycopg.OperationalError | psycopg.InterfaceError)
+                if not (is_lost and state.startswith(("08", "57P"))):
+                    raise SatwidgetError(f"{self.name} {_fault(error, state)}. Nothing was changed.") from None
+                connection.invalidate()
+                if sent is None or not self._committed(sent):
+                    message = f"The connection to {self.name} was lost. Nothing was changed."
+                    raise ConnectionLostError(message) from None
+
+    def _connect(self) -> Connection:
+        try:
+            return self._engine.connect()
+        except exc.DBAPIError as error:
+            said = str(error.orig)
+        fault = next((fault for word, fault in _REFUSALS.items() if word in said), None)
+        raise SatwidgetError(f"{self.name} {fault or 'cannot be reached. Check the address and the network'}.")
+
+    def _begin(self, connection: Connection, write: bool) -> tuple[Any, str | None]:
+        """The server's time, so that leases need no two clocks to agree, and the id of a writing transaction."""
+        # The lock comes before the first query, which fixes what the transaction sees. Readers do not wait for it.
+        statements = [
+            f'SET LOCAL search_path = "{self._schema}"',
+            f"SET LOCAL lock_timeout = {round(1000 * store.SECONDS_TO_WAIT_FOR_LOCK)}",
+            *(["SET LOCAL synchronous_commit = on", "LOCK TABLE events IN EXCLUSIVE MODE"] if write else []),
+            f"SELECT clock_timestamp() AT TIME ZONE 'UTC', {'pg_current_xact_id()::text' if write else 'NULL'}",
+        ]
+        cursor = _driver(connection).execute("; ".join(statements), prepare=False)
+        while cursor.nextset():
+            pass
+        now, id = cursor.fetchall()[0]
+        return now, id
+
+    def _committed(self, id: str) -> bool:
+        """The reply to a commit was lost, so the server is asked what became of it."""
+        query, deadline = text("SELECT pg_xact_status(CAST(:id AS xid8))"), time.monotonic() + SECONDS_TO_RECONNECT
+        while time.monotonic() < deadline:
+            with suppress(exc.DBAPIError), self._engine.connect() as connection:
+                if (status := connection.scalar(query, {"id": id})) in ("committed", "aborted"):
+                    return bool(status == "committed")
+            time.sleep(0.1)
+        raise SatwidgetError(
+            f"The connection to {self.name} was lost while saving, and has not come back. Once it has, the note "
+            "on offer shows whether the label was saved."
+        ) from None
+
+
+def _parse(address: str) -> tuple[URL, str]:
+    url = None
+    # After a second @, a part of the password would be taken for the host, which messages show.
+    if address.count("@") < 2:
+        with suppress(exc.ArgumentError, ValueError):
+            url = make_url(address)
+    if url is None:
+        raise SatwidgetError(
+            'That address is not like "postgresql://user@host:5432/database". In a password, write @ as %40. '
+            "Better still, leave the password out and keep it in PostgreSQL's password file."
+        )
+    options = dict(url.query)
+    name = options.pop("schema", DEFAULT_SCHEMA)
+    if not isinstance(name, str) or not re.fullmatch(r"(?i)[a-z_][a-z0-9_]{0,62}", name, re.ASCII):
+        raise SatwidgetError("The schema in the address takes up to 63 letters, digits and underscores.")
+    host = str(options.get("host") or url.host or os.environ.get("PGHOST", ""))
+    if not re.fullmatch(r"|/.*|localhost|127\.[\d.]+|::1", host):
+        # PostgreSQL's own default falls back to sending the notes in the clear.
+        options.setdefault("sslmode", os.environ.get("PGSSLMODE", "require"))
+    return url.set(drivername="postgresql+psycopg", query={**_CONNECTING, **options}), name.lower()
+
+
+def _fault(error: Exception, state: str) -> str:
+    state = "22" if isinstance(error, exc.DataError | psycopg.DataError) else state
+    known = (fault for start, fault in _FAULTS.items() if state.startswith(start))
+    return next(known, f"answered with the error {state}. Show that code to its administrator")
+
+
+def _driver(connection: Connection) -> "psycopg.Connection[Any]":
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, psycopg.Connection)
+    return driver

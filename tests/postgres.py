@@ -1,0 +1,84 @@
+"""A real PostgreSQL on loopback, and a relay that can cut its connections. The tests and the benchmarks share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Thread
+
+PASSWORD = "Pw-that-must-not-show"
+
+
+def programs():
+    """The folder with initdb, or None. Debian and Windows keep it off the PATH."""
+    found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
+    found += sorted(Path(os.environ.get("PROGRAMFILES", ".")).glob("PostgreSQL/*/bin/initdb.exe"), reverse=True)
+    return next((Path(path).resolve().parent for path in found if path), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server():
+    """Yields its address."""
+    # PostgreSQL refuses to run as root.
+    user = {"user": "nobody"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, **user)
+        Path(folder, "password").write_text(PASSWORD)
+
+        def run(program, *arguments):
+            command = [programs() / program, "-D", "data", *arguments]
+            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL, **user)
+
+        port = free_port()
+        run("initdb", "-U", "owner", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "-N")
+        with Path(folder, "data", "postgresql.conf").open("a") as settings:
+            settings.write(f"listen_addresses = '127.0.0.1'\nport = {port}\nunix_socket_directories = ''\n")
+        run("pg_ctl", "-w", "-l", "log", "start")
+        try:
+            yield f"postgresql://owner:{PASSWORD}@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "-w", "-m", "immediate", "stop")
+
+
+class Relay:
+    """Passes bytes to the server at `port`, and cuts the line once, at the next message that holds `cut_at`."""
+
+    def __init__(self, port):
+        self.cut_at, self.delivered, self.cuts = None, False, 0
+        self._target = port
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self._listener.getsockname()[1]
+        Thread(target=self._accept, daemon=True).start()
+
+    def close(self):
+        self._listener.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                client, server = self._listener.accept()[0], socket.create_connection(("127.0.0.1", self._target))
+                Thread(target=self._pass, args=[client, server, True], daemon=True).start()
+                Thread(target=self._pass, args=[server, client, False], daemon=True).start()
+
+    def _pass(self, source, sink, is_request):
+        sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(OSError), source:
+            while data := source.recv(65536):
+                if is_request and self.cut_at and self.cut_at in data:
+                    self.cut_at, self.cuts = None, self.cuts + 1
+                    source.shutdown(socket.SHUT_RDWR)
+                    sink.sendall(data if self.delivered else b"")
+                    break
+                sink.sendall(data)
+        with suppress(OSError):
+            sink.shutdown(socket.SHUT_WR)
