@@ -44,14 +44,25 @@ def install_torch() -> None:
         print("pip found no CPU build of PyTorch, so the tests of the neural model will be skipped.")
 
 
+def apt_install(*packages: str) -> bool:
+    """In a Debian container, where the tests run as root."""
+    if not (hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get")):
+        return False
+    subprocess.call(["apt-get", "update", "-qq"])
+    quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    return subprocess.call(["apt-get", "install", "-y", "-qq", *packages], env=quietly) == 0
+
+
+def install_postgres() -> None:
+    is_missing = python("-c", "from tests.postgres import programs; assert programs()", quiet=True)
+    if is_missing and not apt_install("postgresql"):
+        print("PostgreSQL is not installed, so its tests will be skipped.")
+
+
 def install_browser() -> None:
-    if python("-m", "tests.browser.chromium", quiet=True) == 0:
+    # A container lacks the system libraries that Playwright's own download would need.
+    if python("-m", "tests.browser.chromium", quiet=True) == 0 or apt_install("chromium"):
         return
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
-        # A container lacks the system libraries that Playwright's own download would need.
-        subprocess.call(["apt-get", "update", "-qq"])
-        if subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"]) == 0:
-            return
     if python("-m", "playwright", "install", "chromium"):
         sys.exit("The tests need a browser. Install Chromium, Chrome or Edge, or set CHROMIUM to its path.")
 
@@ -65,6 +76,7 @@ def main(command: str = "", *options: str) -> int:
     if command == "test":
         install(".[test]")
         install_torch()
+        install_postgres()
         install_browser()
         return python("-m", "pytest", *options)
     sys.exit(__doc__)

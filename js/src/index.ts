@@ -1,4 +1,5 @@
 import type { RenderProps } from "@anywidget/types";
+import { annotator } from "./annotator/annotator";
 import { h } from "./dom";
 import { Connection } from "./kernel/connection";
 import { Review } from "./kernel/review";
@@ -32,7 +33,7 @@ const PARTS = {
   saturation: (review: Review) => alone(review, saturationPlot(review, new Threshold(review))),
 };
 
-function render({ model, el, signal }: RenderProps<{ part: keyof typeof PARTS | "figure" }>): void {
+function render({ model, el, signal }: RenderProps<{ part: keyof typeof PARTS | "figure" | "annotator" }>): void {
   const kernel = new Connection(model, signal);
   const part = model.get("part");
 
@@ -41,7 +42,9 @@ function render({ model, el, signal }: RenderProps<{ part: keyof typeof PARTS | 
   for (const type of ["keydown", "keyup", "keypress"]) {
     frame.addEventListener(type, (event) => event.stopPropagation());
   }
-  frame.append(part === "figure" ? figure(kernel) : PARTS[part](new Review(kernel), frame));
+  if (part === "figure") frame.append(figure(kernel));
+  else if (part === "annotator") frame.append(annotator(kernel, frame));
+  else frame.append(PARTS[part](new Review(kernel), frame));
   el.append(frame);
 }
 

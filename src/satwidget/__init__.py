@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import agreement, demo, ranking, saturation, stopping
+    from satwidget import agreement, clinical, demo, ranking, saturation, stopping
     from satwidget.comparison import RankerComparison
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.outputs.verification import verify
     from satwidget.review import Note, Review, Scope, Status
     from satwidget.study import SaturationStudy
+    from satwidget.timeline import problem_timeline
 
 __all__ = [
     "Note",
@@ -23,7 +24,9 @@ __all__ = [
     "Scope",
     "Status",
     "agreement",
+    "clinical",
     "demo",
+    "problem_timeline",
     "ranking",
     "read_notes",
     "read_table",
@@ -33,7 +36,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"agreement", "demo", "ranking", "saturation", "stopping"}
+_PACKAGES = {"agreement", "clinical", "demo", "ranking", "saturation", "stopping"}
 _HOMES = {
     "Note": "review",
     "RankerComparison": "comparison",
@@ -42,6 +45,7 @@ _HOMES = {
     "SaturationStudy": "study",
     "Scope": "review",
     "Status": "review",
+    "problem_timeline": "timeline",
     "read_notes": "notes",
     "read_table": "notes",
     "verify": "outputs.verification",

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import secrets
-import socket
 import subprocess
 import sys
 import time
@@ -14,6 +13,8 @@ from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect
+
+from tests.postgres import free_port
 
 LAPTOP = {"width": 1366, "height": 768}
 # The pane ignores a label within 200 ms of drawing a note.
@@ -35,9 +36,7 @@ class Lab:
         self.root = Path(folder) / "root"
         self.log = Path(folder) / "server.log"
         self.token = secrets.token_hex()
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         names = ["JUPYTER_CONFIG", "JUPYTER_DATA", "JUPYTER_RUNTIME", "JUPYTERLAB_SETTINGS", "JUPYTERLAB_WORKSPACES"]
         homes = {f"{name}_DIR": str(Path(folder) / name) for name in names}

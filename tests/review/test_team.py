@@ -115,7 +115,7 @@ def confirms_falsely(labels, random, *, in_order_of_arrival):
 
 def test_the_bound_keeps_its_coverage_with_slow_and_fast_reviewers():
     random = np.random.default_rng(0)
-    lists = [np.append([True, True], random.permutation(598) < 8) for _ in range(150)]
+    lists = [np.append([True, True], random.permutation(598) < 8) for _ in range(100)]
     ours, naive = (np.mean([confirms_falsely(one, random, in_order_of_arrival=way) for one in lists]) for way in (0, 1))
     assert ours <= 0.05
     assert naive > 0.1

@@ -58,8 +58,45 @@ export interface Setup {
 }
 
 export interface Why {
-  phrases: [start: number, end: number][];
+  phrases: Span[];
   remark: string;
+}
+
+/** As the browser counts, where an emoji is two. */
+export type Span = [start: number, end: number];
+
+export interface Problem {
+  name: string;
+  status: string;
+  onset: string | null;
+  evidence: Span[];
+}
+
+export interface Scheme {
+  attributes: Record<string, Record<string, string[]>>;
+  statuses: string[];
+  count: number;
+  start: number;
+  ruling: boolean;
+}
+
+export interface Entity {
+  id: number;
+  kind: string;
+  span: Span;
+  attributes: Values;
+  status: string | null;
+  differences: string[];
+}
+
+/** A note as it is annotated. Its entities are in the order of their starts. */
+export interface Sheet {
+  at: number;
+  id: string;
+  text: string;
+  confirmed: boolean;
+  entities: Entity[];
+  relations: [source: number, target: number, role: string][];
 }
 
 export interface Point {
@@ -159,6 +196,16 @@ export interface Requests {
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];
   why: [{ id: string }, Why];
+  statuses: [{ id: string; keywords: Span[] }, string[]];
+  problems: [{ id: string }, { rows: Problem[]; confirmed: boolean }];
+  scheme: [Nothing, Scheme];
+  sheet: [{ at: number }, Sheet];
+  add: [{ at: number; kind: string; span: Span }, Sheet];
+  set: [{ at: number; id: number; name: string; value: string }, Sheet];
+  remove: [{ at: number; id: number }, Sheet];
+  link: [{ at: number; ends: [number, number]; linked: boolean }, Sheet];
+  finish: [{ at: number }, Sheet];
+  revert: [{ at: number }, Sheet];
   rank: [{ rank: number }, Note];
   audit: [{ share: number }, null];
   plan: [Record<string, number>, { advice: string[]; costs: Cost[] }];

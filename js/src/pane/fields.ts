@@ -1,5 +1,6 @@
 import { button, h } from "../dom";
 import type { FieldKind, Values } from "../kernel/protocol";
+import { selectedSpan } from "../offsets";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
@@ -51,16 +52,12 @@ export class Fields {
   quote(chosen?: Input): void {
     const quotes = this.#inputs.filter(({ kind }) => kind === "quote").map(({ input }) => input);
     const input = chosen ?? quotes.find((one) => !one.value) ?? quotes.at(-1);
-    const selection = getSelection();
-    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
-    const text = [...this.page.querySelectorAll(".sw-text")].find((one) => range?.intersectsNode(one));
-    if (!input || !range || !text) return;
-    // A drag often runs past the end of the note.
-    const inside = range.cloneRange();
-    if (!text.contains(inside.startContainer)) inside.setStart(text, 0);
-    if (!text.contains(inside.endContainer)) inside.setEnd(text, text.childNodes.length);
-    if (inside.collapsed) return;
-    input.value = inside.toString().replace(/\s+/g, " ").trim();
+    const passages = [...this.page.querySelectorAll(".sw-text")].map((text) =>
+      text.textContent?.slice(...(selectedSpan(text) ?? [0, 0])),
+    );
+    const passage = passages.find(Boolean);
+    if (!input || !passage) return;
+    input.value = passage.replace(/\s+/g, " ");
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

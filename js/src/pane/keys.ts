@@ -13,6 +13,7 @@ export interface Actions {
   score(): void;
   why(): void;
   history(): void;
+  problems(): void;
   help(): void;
   back(): void;
 }
@@ -28,6 +29,7 @@ const KEYS: [key: string, action: Exclude<keyof Actions, "label">, help: string]
   ["G", "group", "The rest of the group"],
   ["S", "score", "Show or hide the score"],
   ["W", "why", "Why this note: the phrases that raised it"],
+  ["L", "problems", "The note's problem list"],
   ["H", "history", "History, to revisit and correct"],
   ["?", "help", "This help"],
   ["Escape", "back", "Back to the queue"],
@@ -39,7 +41,10 @@ export function keyHelp(): HTMLElement {
     h("kbd", {}, key.replace("Escape", "Esc")),
     h("span", {}, help),
   ]);
-  return h("aside", { "aria-label": "Keys", hidden: "" }, h("div", { class: "sw-keys" }, ...terms));
+  const statuses = ["active", "inactive", "proposed", "resolved", "negated", "other"];
+  const samples = statuses.flatMap((status) => [" ", h("i", { "data-status": status }, status)]);
+  const parts = [h("div", { class: "sw-keys" }, ...terms), h("p", { class: "sw-legend" }, "Keywords:", ...samples)];
+  return h("aside", { "aria-label": "Keys", tabindex: "0", hidden: "" }, ...parts);
 }
 
 export function handleKey(event: KeyboardEvent, actions: Actions, page: HTMLElement): void {

@@ -6,6 +6,9 @@ const WORD = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
 const STARTS_IN_WORD = new RegExp(`^${WORD}`, "u");
 const ENDS_IN_WORD = new RegExp(`${WORD}$`, "u");
 
+/** A pattern for these very words, however they are spaced. */
+export const literal = (words: string): string => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+
 /**
  * A keyword matches the start of a word, in any case, so that "seiz" finds "Seizures". One of three
  * characters or fewer must be the whole word, so that "SE" does not find "seen".
@@ -18,7 +21,7 @@ export function keywordPattern(keywords: string[]): RegExp | null {
     const before = STARTS_IN_WORD.test(keyword) ? `(?<!${WORD})` : "";
     const after = !ENDS_IN_WORD.test(keyword) ? "" : keyword.length <= 3 ? `(?!${WORD})` : `${WORD}*`;
     const shape = shapes.get(before + after) ?? { before, after, literals: [] };
-    shape.literals.push(keyword.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+"));
+    shape.literals.push(literal(keyword));
     shapes.set(before + after, shape);
   }
   const parts = [...shapes.values()].map(({ before, after, literals }) => `${before}(?:${literals.join("|")})${after}`);

@@ -6,6 +6,7 @@ import { Controls } from "./controls";
 import { Desk } from "./desk";
 import { History } from "./history";
 import { type Actions, handleKey, keyHelp } from "./keys";
+import { Problems } from "./problems";
 import { Reader } from "./reader";
 import { votes } from "./votes";
 
@@ -23,10 +24,12 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
   const reader = new Reader(review);
   const controls = new Controls(review, desk, reader.page, refocus);
   const history = new History(review, desk, refocus);
+  const problems = new Problems(review, desk, reader.page, refocus);
   const help = keyHelp();
   desk.shown.watch(({ note }) => reader.show(note));
 
   const drawers = new Map([
+    [problems.element, button("Problems", "L", () => actions.problems())],
     [history.element, button("History", "H", () => actions.history())],
     [help, button("Help", "?", () => actions.help())],
   ]);
@@ -37,6 +40,7 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
       opener.setAttribute("aria-pressed", `${!drawer.hidden}`);
     }
     history.refresh();
+    problems.refresh();
   };
   const canLeave = () => Boolean(desk.shown.value?.visiting || (leavable && review.queue.value?.adjudicating));
   const leave = () => (desk.shown.value?.visiting ? desk.resume() : review.ask(false));
@@ -53,6 +57,7 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     score: () => reader.toggleScore(),
     why: () => reader.toggleWhy(),
     history: () => toggle(history.element),
+    problems: () => toggle(problems.element),
     help: () => toggle(help),
     back: () => (canLeave() ? leave() : toggle(null)),
   };

@@ -1,6 +1,7 @@
 import { button, count, h, setText } from "../dom";
 import type { Note } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
+import { markSpans } from "../offsets";
 import { explained, highlighted, keywordPattern } from "./keywords";
 
 /** The note on screen, with the tools for reading it: keywords, the rest of its group, its score and why. */
@@ -96,11 +97,25 @@ export class Reader {
       if (note !== this.#note || (why && !this.#whyShown)) return;
       const text = this.page.firstElementChild?.querySelector(".sw-text");
       text?.replaceChildren(...explained(note.text, this.#pattern, why?.phrases ?? []));
+      this.#showStatuses(note, text);
       this.#whyRemark = why?.remark ?? "";
       this.#showDetails();
     } catch (error) {
       this.review.fail(error as Error);
     }
+  }
+
+  /** Asked for after the note is drawn, too. */
+  async #showStatuses(note: Note, text: Element | null | undefined): Promise<void> {
+    const spans = text ? markSpans(text) : null;
+    if (!spans?.size) return;
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    if (!text?.isConnected) return;
+    const asked = this.review.kernel.ask("statuses", { id: note.id, keywords: [...spans.values()] });
+    const statuses = (await asked.catch(this.review.fail)) ?? [];
+    [...spans.keys()].forEach((mark, at) => {
+      if (statuses[at]) mark.title = mark.dataset.status = statuses[at];
+    });
   }
 
   #showNotes(notes: Note[]): void {
@@ -109,6 +124,7 @@ export class Reader {
       const text = note.text
         ? h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, this.#pattern))
         : h("p", { class: "sw-empty" }, "This note has no text. If it should, name its column with text=.");
+      this.#showStatuses(note, text);
       const title = h(
         "header",
         {},

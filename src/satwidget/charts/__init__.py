@@ -6,6 +6,7 @@ from satwidget.charts.curves import gain_chart, saturation_chart
 from satwidget.charts.flow import flow_chart
 from satwidget.charts.study import SIZE, fits_chart, heat_map_chart, ratios_chart, yield_chart
 from satwidget.charts.style import specification
+from satwidget.charts.timeline import timeline_chart
 
 __all__ = [
     "SIZE",
@@ -18,5 +19,6 @@ __all__ = [
     "ratios_chart",
     "saturation_chart",
     "specification",
+    "timeline_chart",
     "yield_chart",
 ]

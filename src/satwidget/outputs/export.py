@@ -38,7 +38,7 @@ def export(review: Review, path: PathName, *, text: bool, by: str, format: str |
             destination.with_name(f"{destination.stem}_dictionary.csv"): partial(write_csv, dictionary),
         }
     elif format == "omop":
-        writers = {destination: partial(omop.write_cohort, omop.cohort(frame, cohort_id), suffix)}
+        writers = {destination: partial(omop.write_table, omop.cohort(frame, cohort_id), suffix)}
     else:
         writers = {destination: partial(WRITERS[suffix], frame)}
 

@@ -37,7 +37,7 @@ def cohort(notes: pd.DataFrame, cohort_id: int) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def write_cohort(table: pd.DataFrame, suffix: str, path: Path) -> None:
+def write_table(table: pd.DataFrame, suffix: str, path: Path) -> None:
     # For a database's loader, which would take a byte-order mark for part of the first name.
     if suffix == ".csv":
         table.to_csv(path, index=False)

@@ -17,6 +17,20 @@ def destination_of(path: PathName, what: str, suffixes: list[str]) -> Path:
     return destination
 
 
+def folder_of(path: PathName, what: str) -> Path:
+    """It is made if need be, for its owner alone."""
+    folder = as_path(path, what)
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise SatwidgetError(f"The folder {folder.name} cannot be made: {error.strerror}.") from None
+    return folder
+
+
+def content_writer(content: bytes) -> Callable[[Path], object]:
+    return lambda file: file.write_bytes(content)
+
+
 def write_all(writers: Mapping[Path, Callable[[Path], object]], kept: list[Path]) -> list[Path]:
     """None of the files appears unless all could be written."""
     for file in writers:

@@ -163,7 +163,7 @@ def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
         logged["embeddings"] = Path(model).name
     if ranker := settings.get("ranker"):
         logged["ranker"] = ranker.get("name", "SvmRanker")
-    return logged | {name: len(settings[name]) for name in ("known", "examples") if name in settings}
+    return logged | {name: len(settings[name]) for name in ("known", "examples", "terms") if name in settings}
 
 
 def _changes(stored: pd.DataFrame, given: pd.DataFrame, settings: Settings) -> list[str]:

@@ -13,6 +13,7 @@ from satwidget.files import PathName
 from satwidget.notes import NoteFormat, Receipt, Source, is_table_path
 from satwidget.progress import progress
 from satwidget.review import imports, intake
+from satwidget.review.annotating import Annotating
 from satwidget.review.assessment import Assessor
 from satwidget.review.journal import Journal
 from satwidget.review.labelling import Labelling
@@ -27,7 +28,7 @@ from satwidget.review.views import Views
 from satwidget.store import Event, Store, copy_review, store_at
 
 
-class Review(Labelling, Results, Views):
+class Review(Labelling, Results, Annotating, Views):
     """A chart review, kept in the file at `path` or at a "postgresql://" address. In a cell, it shows the workbench.
 
     With `notes` (see `read_notes`, which also explains `columns`) it is created, unless it is there already.
@@ -44,6 +45,7 @@ class Review(Labelling, Results, Views):
     audit: the share of records to draw at random, and mix in unmarked. 0.
     double: the share of records that a second reviewer labels blind. 0.
     fields: what to ask beside the label. Each name has a list of choices, or "number", "date", "text" or "quote".
+    terms: your own words and abbreviations for conditions. See `clinical.annotate`.
     lease_minutes: how long a note stays with another reviewer before it may come to you. 15.
     learn: whether a learner orders the queue from your labels. True if the notes have text and no scores.
     examples: the ids of a few positive notes, for the learner to start from. It also starts from `keywords`.
@@ -70,6 +72,7 @@ class Review(Labelling, Results, Views):
         audit: float | None = None,
         double: float | None = None,
         fields: Mapping[str, str | Sequence[str]] | None = None,
+        terms: Mapping[str, str | None] | Iterable[str] | None = None,
         lease_minutes: float = LEASE_MINUTES,
         ranker: Any = None,
         learn: bool | None = None,
@@ -93,6 +96,7 @@ class Review(Labelling, Results, Views):
             audit=audit,
             double=double,
             fields=fields,
+            terms=terms,
             learn=True if learn is None and examples is not None else learn,
             examples=examples,
             unit=unit,

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from satwidget.checks import as_audit, as_confidence, as_keywords, as_target
+from satwidget.clinical.vocabulary import check_terms
 from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.review.fields import check_fields, check_kept
@@ -52,6 +53,8 @@ class Settings:
     double: float = 0.0
     #: What is asked beside the label: pairs of a name and either a kind or a list of choices.
     fields: list[list[Any]] = field(default_factory=list)
+    #: The user's own words for conditions, each with the condition that it stands for.
+    terms: list[list[Any]] = field(default_factory=list)
     #: Whether a learner orders the queue, and the ids of the notes that it takes as positive from the start.
     learn: bool = False
     examples: list[str] = field(default_factory=list, repr=False)
@@ -111,6 +114,7 @@ def check_arguments(**arguments: Any) -> dict[str, Any]:
         "audit": as_audit,
         "double": _double,
         "fields": check_fields,
+        "terms": check_terms,
         "unit": _unit,
     }
     return {name: checks[name](value) for name, value in arguments.items() if value is not None}

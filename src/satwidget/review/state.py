@@ -47,6 +47,8 @@ class State:
         self.known_outgrown = False
         #: By note, the negative label of a group that went back to the queue because it got a new top note.
         self.outranked: dict[int, LoggedEvent] = {}
+        #: By note, each annotator's edits. The adjudicator's are under None.
+        self.annotations: dict[int, dict[str | None, list[LoggedEvent]]] = {}
         self._turns = 0
         self._double, self._double_seed = 0.0, ""
 
@@ -82,6 +84,9 @@ class State:
                         self._put(record, case)
             case "labelled" | "deferred" | "imported" | "second label" | "passed" | "adjudicated":
                 self._decide(event)
+            case "annotated":
+                layers = self.annotations.setdefault(event.note, {})
+                layers.setdefault(None if detail.get("ruling") else event.reviewer, []).append(event)
             case "undone":
                 self._undo(event)
         while self.head in self.cases:

@@ -1,10 +1,13 @@
 """A review's widgets."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
+
+from satwidget.clinical import annotate
 
 if TYPE_CHECKING:
     from satwidget.review.review import Review
-    from satwidget.widgets import Part, ReviewWidget
+    from satwidget.widgets import Annotator, Part, ReviewWidget
 
 
 class Views:
@@ -45,6 +48,23 @@ class Views:
         """The disputed notes one by one, each with both labels and comments."""
         return self._widget("adjudication")
 
+    def annotator(self, ids: Iterable[Any] | None = None, *, suggest: bool = True, ruling: bool = False) -> "Annotator":
+        """Correct the conditions in the notes with these `ids`, or else in the top notes of the first 1,000 records.
+
+        Without `suggest`, only the conditions are marked, with default attributes. With `ruling`, it shows the notes
+        that annotators have finished differently, to adjudicate.
+        """
+        from satwidget.widgets import Annotator
+
+        review = cast("Review", self)
+        if ids is None and ruling:
+            ids = review.annotation_disputes()
+        elif ids is None:
+            with review._journal.transaction() as transaction:
+                ids = [transaction.top_note(record).id for record in range(min(review.settings.total, 1000))]
+        listed = list(dict.fromkeys(map(str, [ids] if isinstance(ids, str) else ids)))
+        return Annotator(review, listed, ruling=ruling, suggest=suggest)
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         data, _metadata = self.workbench()._repr_mimebundle_() or ({}, {})
         return {**data, "text/plain": repr(self)}
@@ -56,5 +76,8 @@ class Views:
         if part in ("workbench", "pane"):
             # Here the progress bar has a cell to show in.
             review._offers.prepare()
+            if review.settings.keywords:
+                # The vocabulary takes a second to load, for which no key should wait.
+                annotate("", terms=review.vocabulary)
         review._offers.watched_from = review._offers.watched_from or review.revision
         return ReviewWidget(review, part)

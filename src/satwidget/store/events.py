@@ -20,6 +20,7 @@ EventKind = Literal[
     "audit set",
     "notes added",
     "retrained",
+    "annotated",
 ]
 
 

@@ -27,10 +27,12 @@ _GROUP = _NOTE.where(notes.c.record == bindparam("record")).order_by(
 )
 _GROUP_SIZE = select(func.count()).where(notes.c.record == bindparam("record"))
 _TEXT = select(texts.c.text).where(texts.c.position == bindparam("position"))
+# Not a join, for which PostgreSQL may read all the notes.
+_RECORD = select(notes.c.record).where(notes.c.position == events.c.note).scalar_subquery()
 _EVENTS_AFTER = (
-    select(*(notes.c.record if name == "record" else events.c[name] for name in LoggedEvent._fields))
-    .select_from(events.outerjoin(notes))
-    .where(events.c.number > bindparam("number"))
+    select(*(_RECORD if name == "record" else events.c[name] for name in LoggedEvent._fields))
+    # With an upper end too, PostgreSQL expects few rows and takes the index, even before it has statistics.
+    .where(events.c.number > bindparam("number"), events.c.number < 2**31 - 1)
     .order_by(events.c.number)
 )
 # Not a sequence of the database's, which would leave gaps. A gap in the numbers means a missing event.

@@ -63,7 +63,9 @@ class ServerStore(Store):
         self.path = None
         self.features = user_cache_path("satwidget") / sha256(self.name.encode()).hexdigest()[:16]
         # Each transaction sees the review as it stood at one moment, as in SQLite.
-        self._engine = create_engine(url, isolation_level="REPEATABLE READ", hide_parameters=True, pool_pre_ping=True)
+        options = {"isolation_level": "REPEATABLE READ", "hide_parameters": True, "pool_pre_ping": True}
+        # A prepared statement would keep the plan that suited the log when it was nearly empty.
+        self._engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
 
     def exists(self) -> bool:
         query = text("SELECT 1 FROM pg_tables WHERE schemaname = :schema LIMIT 1")
@@ -117,7 +119,7 @@ class ServerStore(Store):
             *(["SET LOCAL synchronous_commit = on", "LOCK TABLE events IN EXCLUSIVE MODE"] if write else []),
             f"SELECT clock_timestamp() AT TIME ZONE 'UTC', {'pg_current_xact_id()::text' if write else 'NULL'}",
         ]
-        cursor = _driver(connection).execute("; ".join(statements), prepare=False)
+        cursor = _driver(connection).execute("; ".join(statements))
         while cursor.nextset():
             pass
         now, id = cursor.fetchall()[0]

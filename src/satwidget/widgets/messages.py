@@ -5,7 +5,6 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from satwidget.agreement import Agreement
@@ -14,6 +13,7 @@ from satwidget.checks import threshold_of
 from satwidget.errors import SatwidgetError
 from satwidget.review import Note, Review, Status, Vote
 from satwidget.stopping import Plan
+from satwidget.widgets.offsets import Offsets
 from satwidget.wording import percent
 
 
@@ -205,10 +205,8 @@ class Why:
             phrases, text = review.why(id), review.note(id).text or ""
         except SatwidgetError as error:
             return cls([], str(error))
-        wide = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) > 0xFFFF)
-        spans = np.array([(phrase.start, phrase.end) for phrase in phrases], dtype=np.int64)
         remark = "The underlined phrases raised this note most." if phrases else "No phrase raised this note."
-        return cls((spans + np.searchsorted(wide, spans)).tolist(), remark)
+        return cls(Offsets(text).for_browser([(phrase.start, phrase.end) for phrase in phrases]), remark)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,10 @@ def _flow(dossier: Dossier, outlook: Outlook) -> list[tuple[list[str], list[str]
     stages.append(([f"{status.total:,} {unit} in scope"], unread))
     read = [f"{status.reviewed:,} {unit} read", *[f"{status.imported:,} of them elsewhere"] * bool(status.imported)]
     unsure = int(reading.deferred.sum()) - status.deferred
-    others = [f"{status.reviewed - status.found - unsure:,} negative", *[f"{unsure:,} in dispute"] * bool(unsure)]
+    others = [
+        f"{status.reviewed - status.found - unsure:,} negative",
+        *[f"{unsure:,} that may be either, in dispute"] * bool(unsure),
+    ]
     return [*stages, (read, others), ([f"{status.found:,} positive"], [])]
 
 

@@ -3,19 +3,18 @@
 import json
 import platform
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path
+from satwidget.files import PathName
 from satwidget.outputs.report.figures import figures_of
 from satwidget.outputs.report.methods import Methods, assumption_of
 from satwidget.outputs.trail import fingerprint_of, pseudonyms, trail_of
-from satwidget.outputs.writing import Writers, destination_of, write_all
+from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
 from satwidget.review.dossier import Dossier
 from satwidget.review.outlook import outlook_of
 from satwidget.review.scope import describe
@@ -43,19 +42,15 @@ def write_report(dossier: Dossier, path: PathName, figures: PathName | None, tra
         fingerprint=fingerprint_of(lines),
         versions={"Python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
     )
-    writers: Writers = {destination: _writer(page.encode())}
+    writers: Writers = {destination: content_writer(page.encode())}
     if trail is not None:
         writers |= _trail_writer(lines, trail)
     if figures is not None:
-        folder = as_path(figures, "The folder for the figures")
-        try:
-            folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise SatwidgetError(f"The folder {folder.name} cannot be made: {error.strerror}.") from None
+        folder = folder_of(figures, "The folder for the figures")
         for name, drawing in drawings.items():
             writers |= {
-                folder / f"{name}.svg": _writer(drawing.svg.encode()),
-                folder / f"{name}.png": _writer(drawing.png),
+                folder / f"{name}.svg": content_writer(drawing.svg.encode()),
+                folder / f"{name}.png": content_writer(drawing.png),
             }
     return write_all(writers, dossier.kept)
 
@@ -66,11 +61,7 @@ def write_trail(dossier: Dossier, path: PathName) -> list[Path]:
 
 def _trail_writer(lines: list[dict[str, Any]], path: PathName) -> Writers:
     content = "".join(f"{json.dumps(line)}\n" for line in lines).encode()
-    return {destination_of(path, "The audit trail", [".jsonl"]): _writer(content)}
-
-
-def _writer(content: bytes) -> Callable[[Path], object]:
-    return lambda file: file.write_bytes(content)
+    return {destination_of(path, "The audit trail", [".jsonl"]): content_writer(content)}
 
 
 def _template() -> jinja2.Template:

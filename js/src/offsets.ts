@@ -1,0 +1,55 @@
+import type { Span } from "./kernel/protocol";
+
+function* textsIn(root: Element): Generator<[node: Text, start: number]> {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let start = 0, node = walker.nextNode(); node; node = walker.nextNode()) {
+    yield [node as Text, start];
+    start += (node as Text).length;
+  }
+}
+
+/** Where each `mark` lies in the text of `root`. */
+export function markSpans(root: Element): Map<HTMLElement, Span> {
+  const spans = new Map<HTMLElement, Span>();
+  for (const [node, start] of textsIn(root)) {
+    if (node.parentElement?.tagName === "MARK") spans.set(node.parentElement, [start, start + node.length]);
+  }
+  return spans;
+}
+
+/** What is selected within `root`. A drag often runs past its end. */
+export function selectedSpan(root: Element): Span | null {
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+  if (!range?.intersectsNode(root)) return null;
+  const upTo = (node: Node, offset: number) => {
+    const before = new Range();
+    before.selectNodeContents(root);
+    before.setEnd(node, offset);
+    return before.toString().length;
+  };
+  const text = root.textContent ?? "";
+  let start = root.contains(range.startContainer) ? upTo(range.startContainer, range.startOffset) : 0;
+  let end = root.contains(range.endContainer) ? upTo(range.endContainer, range.endOffset) : text.length;
+  while (start < end && !text[start]?.trim()) start++;
+  while (start < end && !text[end - 1]?.trim()) end--;
+  return start < end ? [start, end] : null;
+}
+
+/** Selects a span of the text of `root`, and scrolls `page` to it. */
+export function select(root: Element, [from, to]: Span, page: HTMLElement): void {
+  const range = new Range();
+  for (const [node, start] of textsIn(root)) {
+    if (start <= from && from < start + node.length) range.setStart(node, from - start);
+    if (start < to && to <= start + node.length) range.setEnd(node, to - start);
+  }
+  getSelection()?.removeAllRanges();
+  getSelection()?.addRange(range);
+  reveal(range, page);
+}
+
+/** scrollIntoView would move the notebook too, and the buttons with it. */
+export function reveal(part: Range | Element, page: HTMLElement): void {
+  const [box, frame] = [part.getBoundingClientRect(), page.getBoundingClientRect()];
+  if (box.top < frame.top || box.bottom > frame.bottom) page.scrollTop += box.top - frame.top - page.clientHeight / 3;
+}

@@ -1,0 +1,48 @@
+import { button, h } from "../dom";
+import type { Problem } from "../kernel/protocol";
+import type { Review } from "../kernel/review";
+import { select } from "../offsets";
+import type { Desk } from "./desk";
+
+/** The problem list of the note on screen. It asks the kernel only while it is open. */
+export class Problems {
+  readonly element = h("aside", { "aria-label": "Problems", class: "sw-problems", hidden: "" });
+
+  constructor(
+    private readonly review: Review,
+    private readonly desk: Desk,
+    private readonly page: HTMLElement,
+    private readonly refocus: () => void,
+  ) {
+    desk.shown.watch(() => this.refresh());
+  }
+
+  async refresh(): Promise<void> {
+    const note = this.desk.shown.value?.note;
+    if (this.element.contains(document.activeElement)) this.refocus();
+    this.element.replaceChildren();
+    if (this.element.hidden || !note) return;
+    try {
+      const { rows, confirmed } = await this.review.kernel.ask("problems", { id: note.id });
+      if (note !== this.desk.shown.value?.note) return;
+      const origin = confirmed ? "Checked by an annotator." : "Found by rules, and unconfirmed.";
+      const items = rows.map((row) => h("li", {}, this.#row(row)));
+      this.element.replaceChildren(h("small", {}, rows.length ? origin : "None found."), h("ol", {}, ...items));
+    } catch (error) {
+      this.review.fail(error as Error);
+    }
+  }
+
+  /** Each press goes to the problem's next mention. */
+  #row({ name, status, onset, evidence }: Problem): HTMLElement {
+    let presses = 0;
+    const row = button(name, null, () => {
+      const [text, span] = [this.page.querySelector(".sw-text"), evidence[presses++ % evidence.length]];
+      if (text && span) select(text, span, this.page);
+    });
+    const more = [onset, evidence.length > 1 ? `${evidence.length} mentions` : null].filter(Boolean).join(", ");
+    row.title = name;
+    row.append(h("i", { "data-status": status }, status), h("small", {}, ` ${more}`));
+    return row;
+  }
+}

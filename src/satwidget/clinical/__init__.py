@@ -1,0 +1,38 @@
+"""What an English note says the patient has, and had: mentions, their attributes, and problem lists."""
+
+from typing import TYPE_CHECKING
+
+from satwidget.clinical.annotating import annotate
+from satwidget.clinical.annotation import Annotation, Entity, Relation, analyse
+from satwidget.clinical.brat import from_brat, to_brat
+from satwidget.clinical.problems import problem_list
+from satwidget.clinical.scheme import ATTRIBUTES, STATUSES, Mention
+from satwidget.clinical.words import with_statuses
+
+if TYPE_CHECKING:
+    from satwidget.clinical.classifiers import StatusStudy
+
+__all__ = [
+    "ATTRIBUTES",
+    "STATUSES",
+    "Annotation",
+    "Entity",
+    "Mention",
+    "Relation",
+    "StatusStudy",
+    "analyse",
+    "annotate",
+    "from_brat",
+    "problem_list",
+    "to_brat",
+    "with_statuses",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name != "StatusStudy":
+        raise AttributeError(f"module 'satwidget.clinical' has no attribute {name!r}")
+    # It needs scikit-learn, which is slow to load.
+    from satwidget.clinical.classifiers import StatusStudy
+
+    return StatusStudy

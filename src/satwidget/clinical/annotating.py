@@ -1,0 +1,75 @@
+"""From a note to its mentions, by rules."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+from satwidget.clinical.finding import Found, find, with_spans
+from satwidget.clinical.reading import Reading
+from satwidget.clinical.scheme import CONDITION, DEFAULTS, DURATION, TIME, Mention, status_of
+from satwidget.clinical.tokens import Tokens
+from satwidget.clinical.vocabulary import Terms, vocabulary_with
+from satwidget.errors import SatwidgetError
+
+LONGEST_TEXT = 10_000_000
+
+Spans = Iterable[Any] | None
+
+
+def annotate(text: str | None, spans: Spans = None, *, terms: Terms = None) -> list[Mention]:
+    """The conditions in an English note, in order, each with its attributes and its status.
+
+    With `spans`, pairs of a start and an end, it describes exactly those, in their order. `terms` adds your own
+    words for conditions: a list, or a mapping such as {"SE": "status epilepticus"}, in which None ignores a word.
+    """
+    tokens, conditions, _ = read(text, spans, terms)
+    return [mention_of(found, tokens) for found in conditions]
+
+
+def read(text: str | None, spans: Spans, terms: Terms) -> tuple[Tokens, list[Found], list[Found]]:
+    """The conditions, and all entities."""
+    if not isinstance(text, str | None) or len(text or "") > LONGEST_TEXT:
+        raise SatwidgetError(f"A note is one piece of text, of at most {LONGEST_TEXT:,} characters.")
+    tokens = Tokens(text or "")
+    items, given = find(tokens, vocabulary_with(terms)), None
+    if spans is not None:
+        items, given = with_spans(tokens, items, _checked(spans, len(tokens.text)))
+    entities = Reading(tokens, items).entities
+    return tokens, [found for found in entities if found.kind == CONDITION] if given is None else given, entities
+
+
+def mention_of(found: Found, tokens: Tokens) -> Mention:
+    attributes = DEFAULTS[CONDITION] | found.attributes
+    phase = attributes.pop("phase", "unmarked")
+    if attributes["relation_to_visit"] == "before" and "units_before" not in found.attributes:
+        attributes["magnitude_before"] = attributes["units_before"] = "not clear"
+    id, name = found.concept[:2] if found.concept else (None, None)
+    start, end = found.span
+    time = next((link.span for link in reversed(found.links) if link.kind in (TIME, DURATION)), None)
+    about = id, name or " ".join(tokens.lower[start : min(end, start + 200)].split())
+    return Mention._make(
+        (
+            start,
+            end,
+            status_of(attributes, phase),
+            *about,
+            *attributes.values(),
+            phase,
+            time,
+            found.sentence,
+            found.section,
+        )
+    )
+
+
+def _checked(spans: Iterable[Any], length: int) -> list[tuple[int, int]]:
+    try:
+        pairs = [(start, end) for start, end in spans]
+    except (TypeError, ValueError):
+        pairs = [(None, None)]
+    if not all(
+        isinstance(start, Integral) and isinstance(end, Integral) and 0 <= int(start) < int(end) <= length
+        for start, end in pairs
+    ):
+        raise SatwidgetError(f"spans must be pairs of whole numbers, with 0 <= start < end <= {length:,}, the length.")
+    return [(int(start), int(end)) for start, end in pairs]

@@ -1,0 +1,175 @@
+"""All entities and relations of one note, as rules or people have marked them."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from satwidget.clinical.annotating import annotate, mention_of, read
+from satwidget.clinical.scheme import (
+    ATTRIBUTES,
+    CONDITION,
+    DEFAULTS,
+    DURATION,
+    KINDS,
+    ORDER,
+    PERSPECTIVE,
+    PHASE,
+    STATUSES,
+    TARGETS,
+    TIME,
+    Mention,
+    status_of,
+)
+from satwidget.clinical.vocabulary import Terms
+from satwidget.errors import SatwidgetError
+
+
+class Entity(NamedTuple):
+    kind: str
+    start: int
+    end: int
+    #: Only those that are not at their default. A condition may also have a "status" that overrules the rules.
+    marked: Mapping[str, Any]
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        return DEFAULTS[self.kind] | dict(self.marked)
+
+
+class Relation(NamedTuple):
+    source: int
+    target: int
+    #: "modifies" or, from an ordering word, "first" and "second": the first precedes, or follows, the second.
+    role: str
+
+
+@dataclass(frozen=True, repr=False)
+class Annotation:
+    """It never changes: each edit returns a new one."""
+
+    text: str
+    entities: Mapping[int, Entity] = field(default_factory=dict)
+    relations: frozenset[Relation] = frozenset()
+    #: Whether a person has finished checking it.
+    confirmed: bool = False
+
+    def __repr__(self) -> str:
+        state = "confirmed" if self.confirmed else "unconfirmed"
+        return f"<Annotation with {len(self.entities):,} entities and {len(self.relations):,} relations, {state}>"
+
+    def add(self, kind: str, start: int, end: int, **attributes: Any) -> "Annotation":
+        """The new entity gets the number after the highest."""
+        entity = checked_entity(kind, start, end, attributes, len(self.text))
+        return replace(self, entities={**self.entities, max(self.entities, default=0) + 1: entity})
+
+    def set(self, id: int, **attributes: Any) -> "Annotation":
+        """None puts an attribute back to its default, and leaves the status to the rules."""
+        kind, start, end, marked = self._entity(id)
+        entity = checked_entity(kind, start, end, {**marked, **attributes}, len(self.text))
+        return replace(self, entities={**self.entities, id: entity})
+
+    def remove(self, id: int) -> "Annotation":
+        self._entity(id)
+        entities = {other: entity for other, entity in self.entities.items() if other != id}
+        return replace(self, entities=entities, relations=frozenset(one for one in self.relations if id not in one[:2]))
+
+    def link(self, source: int, target: int) -> "Annotation":
+        """Relate two entities, in whichever direction the scheme allows. An ordering word takes two, in order."""
+        for one, other in [(source, target), (target, source)]:
+            if can_link(self._entity(one), self._entity(other)):
+                if any(relation[:2] == (one, other) for relation in self.relations):
+                    return self
+                taken = {relation.role for relation in self.relations if relation.source == one}
+                free = [role for role in ("first", "second") if role not in taken]
+                roles = free if self.entities[one].kind == ORDER else ["modifies"]
+                if not roles:
+                    raise SatwidgetError("This word orders two things already. Remove one of its links first.")
+                return replace(self, relations=self.relations | {Relation(one, other, roles[0])})
+        raise SatwidgetError(
+            "These cannot be linked. An event modifies a condition; a time, a duration or a phase modifies a condition "
+            "or an event; an ordering word orders two conditions, events or points of perspective."
+        )
+
+    def unlink(self, one: int, other: int) -> "Annotation":
+        return replace(self, relations=frozenset(link for link in self.relations if {*link[:2]} != {one, other}))
+
+    def statuses(self) -> dict[int, str]:
+        return {id: status for id, _, status, _, _ in self._conditions()}
+
+    def mentions(self, terms: Terms = None) -> list[Mention]:
+        """Its conditions, in the order of the text."""
+        conditions = sorted(self._conditions(), key=lambda row: row[1][1:3])
+        found = annotate(self.text, [entity[1:3] for _, entity, *_ in conditions], terms=terms)
+        return [
+            mention._replace(**{**entity.attributes, "status": status, "phase": phase, "time": time})
+            for mention, (_, entity, status, phase, time) in zip(found, conditions, strict=True)
+        ]
+
+    def _conditions(self) -> Iterator[tuple[int, Entity, str, str, tuple[int, int] | None]]:
+        """Each with its status, and the last phase and time that modify it."""
+        links = sorted((self.entities[link.source][1:3], link.source, link.target) for link in self.relations)
+        sources = [(self.entities[source], target) for _, source, target in links]
+        phases = {target: source.attributes["phase"] for source, target in sources if source.kind == PHASE}
+        times = {target: source[1:3] for source, target in sources if source.kind in (TIME, DURATION)}
+        for id, entity in self.entities.items():
+            if entity.kind == CONDITION:
+                phase = phases.get(id, "unmarked")
+                yield (
+                    id,
+                    entity,
+                    entity.marked.get("status") or status_of(entity.attributes, phase),
+                    phase,
+                    times.get(id),
+                )
+
+    def _entity(self, id: int) -> Entity:
+        if id not in self.entities:
+            raise SatwidgetError("This annotation has no entity with that number.")
+        return self.entities[id]
+
+
+def analyse(text: str | None, *, terms: Terms = None, suggest: bool = True) -> Annotation:
+    """All that the rules find in a note. Without `suggest`, only its conditions, each with the default attributes."""
+    tokens, conditions, everything = read(text, None, terms)
+    if not suggest:
+        return Annotation(tokens.text, {id: Entity(CONDITION, *one.span, {}) for id, one in enumerate(conditions, 1)})
+    ids = {found: id for id, found in enumerate(everything, 1)}
+    entities, relations = {}, set()
+    for found, id in ids.items():
+        attributes = mention_of(found, tokens)._asdict() if found.kind == CONDITION else found.attributes
+        defaults = DEFAULTS[found.kind]
+        marked = {name: value for name, value in attributes.items() if defaults.get(name, value) != value}
+        entities[id] = Entity(found.kind, *found.span, marked)
+        if found.kind == ORDER:
+            relations |= {
+                Relation(id, ids[one], role) for one, role in zip(found.links, ("first", "second"), strict=True)
+            }
+        else:
+            relations |= {Relation(ids[source], id, "modifies") for source in found.links if source in ids}
+    return Annotation(tokens.text, entities, frozenset(relations))
+
+
+def can_link(source: Entity, target: Entity) -> bool:
+    return target.kind in TARGETS.get(source.kind, ()) and target.attributes.get("type", PERSPECTIVE) == PERSPECTIVE
+
+
+def checked_entity(kind: str, start: int, end: int, attributes: Mapping[str, Any], length: int) -> Entity:
+    if kind not in KINDS:
+        raise SatwidgetError(f"An entity is one of: {', '.join(KINDS)}.")
+    if not (isinstance(start, Integral) and isinstance(end, Integral) and 0 <= start < end <= length):
+        raise SatwidgetError(f"An entity needs 0 <= start < end <= {length:,}, the length of its note.")
+    allowed = ATTRIBUTES[kind] | ({"status": STATUSES} if kind == CONDITION else {})
+    marked: dict[str, Any] = {}
+    for name, value in attributes.items():
+        if name not in allowed:
+            raise SatwidgetError(f"The attributes of a {kind} are: {', '.join(allowed) or 'none'}.")
+        if name == "magnitude_before" and isinstance(value, Real) and 0 <= float(value) < math.inf:
+            marked[name] = float(value)
+        elif value is not None and value not in allowed[name]:
+            number = "a number, " * (name == "magnitude_before")
+            raise SatwidgetError(f"{name} is one of: {number}{', '.join(allowed[name])}.")
+        elif value not in (None, DEFAULTS[kind].get(name)):
+            marked[name] = value
+    return Entity(kind, int(start), int(end), marked)

@@ -1,0 +1,183 @@
+"""The status study of Mowery et al.: three classifiers on a mention's attributes, each with its choice of them."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from satwidget.clinical.scheme import ATTRIBUTES, CONDITION, PHASE, STATUSES, Mention
+from satwidget.errors import SatwidgetError
+from satwidget.progress import progress
+
+MODELS = ("decision tree", "naive Bayes", "SVM")
+TRAINING_SHARE = 0.7
+FEWEST_MENTIONS = 50
+#: The search ends once this many subsets in a row have had no neighbour that beats the best.
+PATIENCE = 5
+#: Within a fold, a subset's accuracy comes from this many further folds.
+INNER_FOLDS = 3
+
+_VALUES = ATTRIBUTES[CONDITION] | {"phase": ("unmarked", *ATTRIBUTES[PHASE]["phase"])}
+#: A magnitude that is a number goes into one of the classes between these.
+_MAGNITUDES = (1.5, 2.5, 7.5, 14.5)
+_WIDTHS = np.array(
+    [len(values) + (len(_MAGNITUDES) + 1) * (name == "magnitude_before") for name, values in _VALUES.items()]
+)
+
+Codes = NDArray[np.intp]
+Mentions = pd.DataFrame | Iterable[Mention]
+
+
+class StatusStudy:
+    """Fits to mentions whose status people have checked, such as those of `Review.annotations()`.
+
+    selection: for each attribute and model, the share of folds that chose it. A final model has all that any did.
+    results: accuracy, ROC area, precision, recall and F1 on the held-out 30%, weighted by status.
+    by_status: the last four for each status.
+    """
+
+    def __init__(self, mentions: Mentions, *, folds: int = 10, seed: int = 0) -> None:
+        frame = _frame(mentions, "status")
+        frame = frame[frame["confirmed"]] if "confirmed" in frame else frame
+        codes, status = _codes(frame), _among(frame["status"], STATUSES, "status")
+        if len(frame) < FEWEST_MENTIONS or len(set(status)) < 2 or not 2 <= folds <= FEWEST_MENTIONS // 2:
+            raise SatwidgetError(
+                f"The study needs {FEWEST_MENTIONS} confirmed mentions with two statuses among them, and 2 to 25 folds."
+            )
+        order = np.random.default_rng(seed).permutation(len(frame))
+        # In this order, every tenth mention is a sample that is stratified by status.
+        order = order[np.argsort(status[order], kind="stable")]
+        is_held = np.diff(np.floor(np.arange(len(order) + 1) * (1 - TRAINING_SHARE))) > 0
+        train, test = order[~is_held], order[is_held]
+        chosen = {}
+        with progress("Choosing attributes") as advance:
+            for done, model in enumerate(MODELS):
+                parts = (np.delete(train, slice(fold, None, folds)) for fold in range(folds))
+                subsets = [
+                    best_first(partial(_accuracy, model, codes[part], status[part]), len(_VALUES)) for part in parts
+                ]
+                chosen[model] = [np.mean([column in subset for subset in subsets]) for column in range(len(_VALUES))]
+                advance((done + 1) / len(MODELS))
+        self.selection = pd.DataFrame(chosen, index=pd.Index(list(_VALUES), name="attribute"))
+        self._models = {
+            model: _Model(model, np.flatnonzero(shares).tolist(), codes[train], status[train])
+            for model, shares in {"commonest status": [], **chosen}.items()
+        }
+        tables = {name: _by_status(model, codes[test], status[test]) for name, model in self._models.items()}
+        self.by_status = pd.concat(tables, names=["model"])
+        weighted = self.by_status.drop(columns="mentions").mul(self.by_status["mentions"] / len(test), axis="index")
+        self.results = weighted.groupby("model", sort=False).sum()
+        # Recall that is weighted by the size of each class is accuracy.
+        self.results.insert(0, "accuracy", self.results["recall"])
+
+    def __repr__(self) -> str:
+        return self.results.round(3).to_string()
+
+    def predict(self, mentions: Mentions, model: str = "SVM") -> list[str]:
+        """The status of each mention by one of the final models."""
+        if model not in MODELS:
+            raise SatwidgetError(f"model is one of: {', '.join(MODELS)}.")
+        codes = _codes(_frame(mentions))
+        return [STATUSES[code] for code in self._models[model].predict(codes)] if len(codes) else []
+
+
+def best_first(merit: Callable[[frozenset[int]], float], count: int) -> frozenset[int]:
+    """From the empty subset of `count` columns, adding or dropping one at a time, from the best untried."""
+    merit, best = cache(merit), frozenset[int]()
+    queue, seen, stale = [(-merit(best), 0, list[int]())], {best}, 0
+    while queue and stale < PATIENCE:
+        subset, stale = frozenset(heapq.heappop(queue)[2]), stale + 1
+        for neighbour in (subset ^ {column} for column in range(count)):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                heapq.heappush(queue, (-merit(neighbour), len(neighbour), sorted(neighbour)))
+                if merit(neighbour) > merit(best) + 1e-9:
+                    best, stale = neighbour, 0
+    return best
+
+
+class _Model:
+    """Mentions come in few different patterns, so each is fitted once, with its count as its weight."""
+
+    def __init__(self, name: str, columns: list[int], codes: Codes, status: Codes) -> None:
+        self._name, self._columns = name, columns
+        self._shares = np.bincount(status, minlength=len(STATUSES)) / len(status)
+        self._estimator: Any = None
+        if columns and self._shares.max() < 1:
+            patterns = np.ravel_multi_index((*codes[:, columns].T, status), (*_WIDTHS[columns], len(STATUSES)))
+            _, rows, counts = np.unique(patterns, return_index=True, return_counts=True)
+            self._estimator = {
+                "decision tree": DecisionTreeClassifier(criterion="entropy", random_state=0),
+                "naive Bayes": CategoricalNB(min_categories=_WIDTHS[columns]),
+                "SVM": SVC(kernel="linear"),
+            }[name].fit(self._inputs(codes[rows]), status[rows], sample_weight=counts)
+
+    def predict(self, codes: Codes) -> Codes:
+        if self._estimator is None:
+            return np.full(len(codes), self._shares.argmax())
+        return np.asarray(self._estimator.predict(self._inputs(codes)))
+
+    def scores(self, codes: Codes) -> NDArray[np.float64]:
+        """A column for each status."""
+        scores = np.zeros((len(codes), len(STATUSES)))
+        if self._estimator is not None:
+            given = getattr(self._estimator, "decision_function" if self._name == "SVM" else "predict_proba")
+            found = given(self._inputs(codes))
+            scores[:, self._estimator.classes_] = np.column_stack([-found, found]) if found.ndim == 1 else found
+        return scores
+
+    def _inputs(self, codes: Codes) -> NDArray[Any]:
+        if self._name == "naive Bayes":
+            return codes[:, self._columns]
+        return np.hstack([np.eye(_WIDTHS[column])[codes[:, column]] for column in self._columns])
+
+
+def _accuracy(model: str, codes: Codes, status: Codes, subset: frozenset[int]) -> float:
+    folds, right = np.arange(len(status)) % INNER_FOLDS, 0
+    for is_held in (folds == fold for fold in range(INNER_FOLDS)):
+        fitted = _Model(model, sorted(subset), codes[~is_held], status[~is_held])
+        right += int((fitted.predict(codes[is_held]) == status[is_held]).sum())
+    return right / len(status)
+
+
+def _by_status(model: _Model, codes: Codes, status: Codes) -> pd.DataFrame:
+    present, scores = np.unique(status), model.scores(codes)
+    figures = precision_recall_fscore_support(status, model.predict(codes), labels=present, zero_division=0)
+    areas = [roc_auc_score(status == one, scores[:, one]) if len(present) > 1 else 0.5 for one in present]
+    table = dict(zip(["roc_area", "precision", "recall", "f1", "mentions"], [areas, *figures], strict=True))
+    return pd.DataFrame(table, index=pd.Index([STATUSES[one] for one in present], name="status"))
+
+
+def _frame(mentions: Mentions, *more: str) -> pd.DataFrame:
+    frame = mentions if isinstance(mentions, pd.DataFrame) else pd.DataFrame(list(mentions), columns=Mention._fields)
+    for name in (name for name in [*_VALUES, *more] if name not in frame):
+        raise SatwidgetError(f"The mentions have no column {name!r}. Pass review.annotations(), or a table like it.")
+    return frame
+
+
+def _codes(frame: pd.DataFrame) -> Codes:
+    numbers = pd.to_numeric(frame["magnitude_before"], errors="coerce").to_numpy(np.float64)
+    worded = frame.assign(
+        magnitude_before=frame["magnitude_before"].astype(object).where(np.isnan(numbers), "not clear")
+    )
+    codes = {name: _among(worded[name], values, name) for name, values in _VALUES.items()}
+    classes = len(_VALUES["magnitude_before"]) + np.searchsorted(_MAGNITUDES, numbers)
+    codes["magnitude_before"] = np.where(np.isnan(numbers), codes["magnitude_before"], classes)
+    return np.column_stack(list(codes.values()))
+
+
+def _among(column: "pd.Series[Any]", values: tuple[str, ...], name: str) -> Codes:
+    codes = pd.Index(values).get_indexer(pd.Index(column.astype(str).str.strip().str.lower()))
+    if (codes < 0).any():
+        raise SatwidgetError(
+            f"Mention {int((codes < 0).argmax()) + 1:,} has a {name} that is none of: {', '.join(values)}."
+        )
+    return codes

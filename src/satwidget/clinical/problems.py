@@ -1,0 +1,209 @@
+"""Merging mentions into a problem list."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+from satwidget.clinical.annotating import annotate
+from satwidget.clinical.scheme import STATUSES, Mention
+from satwidget.clinical.times import DAYS
+from satwidget.clinical.tokens import stems_of
+from satwidget.clinical.vocabulary import Terms, vocabulary_with
+from satwidget.columns import plain, usual_names
+from satwidget.errors import SatwidgetError
+from satwidget.notes import is_table_path, read_notes
+from satwidget.notes.cells import CellError
+from satwidget.notes.dates import dates
+from satwidget.progress import progress
+
+_LEVELS = {"note": "id", "group": "group", "patient": "patient"}
+
+
+class Document(NamedTuple):
+    """A note with its mentions."""
+
+    id: str
+    text: str
+    mentions: list[Mention]
+    date: pd.Timestamp | None = None
+    confirmed: bool = False
+
+
+class Evidence(NamedTuple):
+    id: str
+    date: pd.Timestamp | None
+    start: int
+    end: int
+    status: str
+    sentence: str
+
+
+class Problem(NamedTuple):
+    problem: str
+    concept: str | None
+    experiencer: str
+    status: str
+    #: The earliest that a note gives, as a day if that can be worked out, and in the note's words.
+    onset: pd.Timestamp | None
+    onset_text: str | None
+    first_seen: pd.Timestamp | None
+    last_seen: pd.Timestamp | None
+    mentions: int
+    sentences: list[str]
+    evidence: list[Evidence]
+    #: Whether a person has checked every note that it comes from.
+    confirmed: bool
+
+
+def problem_list(notes: Any, *, by: str | None = None, terms: Terms = None, **columns: Any) -> pd.DataFrame:
+    """A row for each problem, with its status, its onset and the sentences behind it.
+
+    `notes` is a text, a list of one patient's texts from the oldest on, or a table for `read_notes` with its `columns`.
+    A table gets a list for each "patient", "group" or "note": `by` says which, or else the first that it has.
+    """
+    vocabulary, frame = vocabulary_with(terms), _as_frame(notes, columns)
+    with progress("Finding conditions") as advance:
+
+        def documents(rows: pd.DataFrame) -> Iterator[Document]:
+            for done, (id, text, date) in enumerate(rows.reindex(columns=["id", "text", "date"]).to_numpy(object)):
+                text = text if isinstance(text, str) else ""
+                yield Document(id, text, annotate(text, terms=vocabulary), None if pd.isna(date) else date)
+                advance(done / len(rows))
+
+        if _is_texts(notes, columns):
+            return _frame(merge(documents(frame)))
+        return lists_of(frame, by, documents)
+
+
+def lists_of(
+    notes: pd.DataFrame, by: str | None, documents: Callable[[pd.DataFrame], Iterable[Document]]
+) -> pd.DataFrame:
+    """`documents` turns rows of `notes` into a `Document` each. A note without a patient or group stands alone."""
+    by = by or next(level for level in ("patient", "group", "note") if _LEVELS[level] in notes)
+    if by not in _LEVELS or _LEVELS[by] not in notes:
+        raise SatwidgetError('by must be "note", or "group" or "patient" if you have named that column.')
+    column = _LEVELS[by]
+    notes = notes.assign(key=[code if code >= 0 else -1 - at for at, code in enumerate(notes[column].factorize()[0])])
+    notes = notes.sort_values(["key", "date"] if "date" in notes else "key", kind="stable", na_position="first")
+    read, problems, owners = iter(documents(notes)), list[Problem](), list[str | None]()
+    for owner, count in notes.groupby("key", sort=True)[column].agg(["first", "size"]).to_numpy(object):
+        merged = merge(next(read) for _ in range(count))
+        problems += merged
+        owners += [owner] * len(merged)
+    frame = _frame(problems)
+    frame.insert(0, column, pd.Series(owners, dtype="string"))
+    return frame
+
+
+def merge(documents: Iterable[Document]) -> list[Problem]:
+    """The problems of one person's notes, which come oldest first. The active ones lead."""
+    grouped: dict[Any, list[tuple[Document, Mention]]] = {}
+    for document in documents:
+        for mention in document.mentions:
+            key = mention.concept or stems_of(mention.name), mention.experiencer
+            grouped.setdefault(key, []).append((document, mention))
+    return sorted(map(_problem, grouped.values()), key=lambda problem: STATUSES.index(problem.status))
+
+
+def sentence_of(text: str, mention: Mention, context: int = 200) -> str:
+    """With at most `context` characters on each side of the mention."""
+    start, end = mention.sentence
+    return " ".join(text[max(start, mention.start - context) : min(end, mention.end + context)].split())
+
+
+def _problem(seen: Sequence[tuple[Document, Mention]]) -> Problem:
+    status, decided_in = "other", None
+    for document, mention in seen:
+        status = _next_status(status, mention.status, is_same_note=document is decided_in)
+        decided_in = document if status == mention.status else decided_in
+    evidence = [
+        Evidence(note.id, note.date, one.start, one.end, one.status, sentence_of(note.text, one)) for note, one in seen
+    ]
+    onsets = [_onset(note, one) for note, one in seen if one.time and one.existence == "yes"]
+    onsets = [onset for onset in onsets if onset[1]]
+    onset = min((onset for onset in onsets if onset[0]), default=onsets[0] if onsets else (None, None))
+    days = [note.date for note, _ in seen if note.date]
+    first = seen[0][1]
+    return Problem(
+        first.name[0].upper() + first.name[1:] if first.name else "",
+        first.concept,
+        first.experiencer,
+        status,
+        *onset,
+        min(days, default=None),
+        max(days, default=None),
+        len(seen),
+        list(dict.fromkeys(one.sentence for one in evidence)),
+        evidence,
+        all(note.confirmed for note, _ in seen),
+    )
+
+
+def _next_status(old: str, new: str, *, is_same_note: bool) -> str:
+    """The later word counts, but what has happened cannot be denied away, and a note's active problem stays so."""
+    if new == "other" or (old == "active" and is_same_note and new != "resolved"):
+        return old
+    if new == "negated" and old in ("active", "inactive", "resolved"):
+        return "resolved" if old == "active" else old
+    return new
+
+
+def _onset(note: Document, mention: Mention) -> tuple[pd.Timestamp | None, str | None]:
+    assert mention.time is not None
+    words, magnitude = " ".join(note.text[slice(*mention.time)].split()), mention.magnitude_before
+    if magnitude == "date given":
+        return _day(words.removeprefix("since ").removeprefix("Since ")), words
+    if (
+        note.date
+        and isinstance(magnitude, float)
+        and 0 <= (days := magnitude * DAYS.get(mention.units_before, -1)) < 45e3
+    ):
+        return (note.date - pd.Timedelta(days=days)).normalize(), words
+    return None, None if magnitude == "not applicable" else words
+
+
+def _day(words: str) -> pd.Timestamp | None:
+    """A year or a month stands for its first day. None if the year is missing, or day and month may be swapped."""
+    spelling = words.replace("/", "/1/") if words.count("/") == 1 else words.replace(" of ", " ")
+    if spelling[-4:].isdigit() and len(spelling.split()) < 3 and not set(spelling) & set("/.-"):
+        spelling = f"1 {spelling}" if " " in spelling else f"1 January {spelling}"
+    try:
+        days = dates(pa.array([spelling], pa.large_string()), False if words.count("/") == 1 else None)
+    except CellError:
+        return None
+    return pd.Timestamp(str(days[0]))
+
+
+def _frame(problems: list[Problem]) -> pd.DataFrame:
+    types = dict.fromkeys(["problem", "concept", "experiencer", "status", "onset_text"], "string")
+    types |= dict.fromkeys(["onset", "first_seen", "last_seen"], "datetime64[us]")
+    return pd.DataFrame(problems, columns=Problem._fields).astype(types | {"mentions": "int64", "confirmed": "bool"})
+
+
+def _is_texts(notes: Any, columns: dict[str, Any]) -> bool:
+    texts: Any = [notes] if isinstance(notes, str) else notes
+    if columns or not isinstance(texts, list | tuple | pd.Series):
+        return False
+    return all(
+        not isinstance(text, str | Path | pd.DataFrame)
+        or (isinstance(text, str) and not is_table_path(Path(text[-100:])))
+        for text in texts
+    )
+
+
+def _as_frame(notes: Any, columns: dict[str, Any]) -> pd.DataFrame:
+    if _is_texts(notes, columns):
+        texts = [notes] if isinstance(notes, str) else list(notes)
+        return pd.DataFrame({"id": list(map(str, range(1, len(texts) + 1))), "text": pd.Series(texts, dtype=object)})
+    if isinstance(notes, pd.DataFrame):
+        # As `read_notes` names them.
+        columns = {role: role for role in ("group", "patient", "date") if role in notes} | columns
+        has_id = "id" in columns or not usual_names("id").isdisjoint(map(plain, [*notes, notes.index.name]))
+        notes = notes if has_id else notes.assign(id=range(1, len(notes) + 1))
+    frame = read_notes(notes, **columns)
+    if "text" not in frame:
+        raise SatwidgetError("These notes have no text. Name its column with text=.")
+    return frame

@@ -1,0 +1,156 @@
+"""Every phrase that the reader knows, in one tree of stems: conditions, cues, times and headings."""
+
+import gzip
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from satwidget.clinical import english
+from satwidget.clinical.cues import Cue, cue_phrases
+from satwidget.clinical.layout import Section, heading_phrases
+from satwidget.clinical.times import Trigger, time_phrases
+from satwidget.clinical.tokens import spelt_out, stems_of, words
+from satwidget.errors import SatwidgetError
+
+MOST_TERMS = 100_000
+LONGEST_TERM = 200
+
+#: The user's own words for conditions: a list, or each with the condition that it stands for, or None to ignore it.
+Terms = Mapping[Any, Any] | Iterable[str] | None
+#: By stem. Under None is the `Entry` of the phrase that ends there.
+Tree = dict[str | None, Any]
+
+#: In "recurrent seizures", the condition is the seizure. The first word is an attribute.
+_ATTRIBUTES = words("no without non history family recurrent intermittent episodic progressive persistent worsening")
+
+
+class Concept(NamedTuple):
+    id: str | None
+    #: None for a word that only looks like a condition.
+    name: str | None
+    #: An abbreviation's own spelling, which the text must have.
+    exactly: str | None = None
+    denied: bool = False
+
+
+class Entry(NamedTuple):
+    """What a phrase means. Only a heading can have another meaning too."""
+
+    meaning: Concept | Cue | Trigger | None
+    heading: Section | None = None
+
+
+class Vocabulary(dict[str | None, Any]):
+    """The root of a tree. It also knows a condition by its ending."""
+
+    def __repr__(self) -> str:
+        # It remembers the words that it has been asked about.
+        return "<Vocabulary>"
+
+    def __missing__(self, stem: str) -> Tree | None:
+        found: Tree | None = {None: Entry(Concept(None, None))} if english.looks_like_condition(stem) else None
+        if len(self) < 500_000:
+            self[stem] = found
+        return found
+
+
+def check_terms(terms: object) -> list[list[Any]]:
+    """As pairs of a term and its condition."""
+    if isinstance(terms, Mapping):
+        pairs = [[term, meaning] for term, meaning in terms.items()]
+    else:
+        is_list = isinstance(terms, Iterable) and not isinstance(terms, str | bytes)
+        pairs = [[term, term] for term in terms] if is_list else [[None, None]]  # type: ignore[attr-defined]
+    if len(pairs) > MOST_TERMS:
+        raise SatwidgetError(f"At most {MOST_TERMS:,} terms can be added.")
+    if not all(_is_term(term) and (meaning is None or _is_term(meaning)) for term, meaning in pairs):
+        raise SatwidgetError('terms must be a list of conditions, or map words to them: {"SE": "status epilepticus"}.')
+    return sorted(pairs, key=lambda pair: pair[0])
+
+
+def vocabulary_with(terms: Terms) -> Vocabulary:
+    if isinstance(terms, Vocabulary):
+        return terms
+    return _built_in() if terms is None else _extended(tuple(map(tuple, check_terms(terms))))
+
+
+def _is_term(term: object) -> bool:
+    return isinstance(term, str) and len(term) <= LONGEST_TERM and any(stem[0].isalnum() for stem in stems_of(term))
+
+
+@lru_cache(maxsize=4)
+def _extended(pairs: tuple[tuple[str, str | None], ...]) -> Vocabulary:
+    """Only the branches that change are copied."""
+    root = Vocabulary(_built_in())
+    own = {id(root)}
+    for term, meaning in pairs:
+        node: Tree = root
+        for stem in stems_of(term):
+            branch = root[stem] if node is root else node.get(stem)
+            if id(branch) not in own:
+                node[stem] = dict(branch or {})
+                own.add(id(node[stem]))
+            node = node[stem]
+        node[None] = Entry(None if meaning is None else _alias(term, meaning, _built_in()))
+    return root
+
+
+@cache
+def _built_in() -> Vocabulary:
+    root = Vocabulary()
+    for stems, concept in _ontology_names():
+        _node(root, stems)[None] = Entry(concept)
+    for word in english.OWN_CONCEPTS:
+        _node(root, stems_of(word))[None] = Entry(Concept(None, word))
+    for meaning, patterns in english.ALIASES.items():
+        for alias in spelt_out(patterns):
+            _node(root, stems_of(alias))[None] = Entry(_alias(alias, meaning, root))
+    for word, meaning in english.DENIALS.items():
+        _node(root, stems_of(word))[None] = Entry(_alias(word, meaning, root)._replace(denied=True))
+    for result in spelt_out(english.RESULTS):
+        _node(root, stems_of(result)).setdefault(None, Entry(Concept(None, result)))
+    for stem in filter(english.looks_like_condition, filter(None, root)):
+        root[stem].setdefault(None, Entry(Concept(None, None)))
+    for phrase, cue in list[tuple[Any, Any]]([*cue_phrases(), *time_phrases()]):
+        _node(root, stems_of(phrase) if isinstance(phrase, str) else phrase)[None] = Entry(cue)
+    for phrase, section in heading_phrases():
+        node = _node(root, stems_of(phrase))
+        node[None] = node.get(None, Entry(None))._replace(heading=section)
+    for sign in ".,:?!\n":
+        _node(root, [sign])[None] = Entry(None)
+    return root
+
+
+def _ontology_names() -> Iterator[tuple[tuple[str, ...], Concept]]:
+    """A name goes before a synonym, and HPO before Mondo. A disease that both have under one name is HPO's."""
+    index = gzip.decompress((Path(__file__).parent / "data" / "conditions.tsv.gz").read_bytes()).decode()
+    rows = [line.split("\t") for line in index.splitlines()]
+    known: dict[tuple[str, ...], Concept] = {}
+    for prefix in ("HP", "MONDO"):
+        chosen = [row for row in rows if row[0].startswith(prefix) and not row[1].lower().startswith("recurrent")]
+        concepts = [known.setdefault(stems_of(name), Concept(id, name)) for id, name, *_ in chosen]
+        for row, concept in zip(chosen, concepts, strict=True):
+            # A short synonym is nearly always an abbreviation, or a word with other senses.
+            for synonym in (synonym for synonym in row[2:] if len(synonym) > 5):
+                known.setdefault(stems_of(synonym), concept)
+    for stems, concept in known.items():
+        is_vague = len(stems) == 1 and (stems[0] in english.NOT_CONDITIONS or stems[0] in english.NEEDY_HEADS)
+        if not is_vague and not (stems[0] in _ATTRIBUTES and stems[1:] in known) and stems[0] != "no":
+            yield stems, concept
+
+
+def _node(root: Tree, stems: Iterable[str]) -> Tree:
+    for stem in stems:
+        root = root.setdefault(stem, {})
+    return root
+
+
+def _alias(term: str, meaning: str, root: Tree) -> Concept:
+    node = root
+    for stem in stems_of(meaning):
+        node = node.get(stem) or {}
+    concept = node.get(None, Entry(None)).meaning
+    if not isinstance(concept, Concept) or concept.name is None:
+        concept = Concept(None, meaning)
+    return concept._replace(exactly=term if term.isupper() and len(term) <= 4 else None)
