@@ -53,7 +53,9 @@ def apt_install(*packages: str) -> bool:
     return subprocess.call(["apt-get", "install", "-y", "-qq", *packages], env=quietly) == 0
 
 
-def install_postgres() -> None:
+def install_programs() -> None:
+    if not shutil.which("java") and not apt_install("default-jre-headless"):
+        print("Java is not installed, so the tests of Spark will be skipped.")
     is_missing = python("-c", "from tests.postgres import programs; assert programs()", quiet=True)
     if is_missing and not apt_install("postgresql"):
         print("PostgreSQL is not installed, so its tests will be skipped.")
@@ -76,7 +78,7 @@ def main(command: str = "", *options: str) -> int:
     if command == "test":
         install(".[test]")
         install_torch()
-        install_postgres()
+        install_programs()
         install_browser()
         return python("-m", "pytest", *options)
     sys.exit(__doc__)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import agreement, clinical, demo, ranking, saturation, stopping
+    from satwidget import agreement, clinical, demo, matching, ranking, saturation, spark, stopping
     from satwidget.comparison import RankerComparison
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.outputs.verification import verify
     from satwidget.review import Note, Review, Scope, Status
+    from satwidget.screening import evaluation_plot, review_patients
     from satwidget.study import SaturationStudy
     from satwidget.timeline import problem_timeline
 
@@ -26,17 +27,21 @@ __all__ = [
     "agreement",
     "clinical",
     "demo",
+    "evaluation_plot",
+    "matching",
     "problem_timeline",
     "ranking",
     "read_notes",
     "read_table",
+    "review_patients",
     "saturation",
+    "spark",
     "stopping",
     "verify",
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"agreement", "clinical", "demo", "ranking", "saturation", "stopping"}
+_PACKAGES = {"agreement", "clinical", "demo", "matching", "ranking", "saturation", "spark", "stopping"}
 _HOMES = {
     "Note": "review",
     "RankerComparison": "comparison",
@@ -46,6 +51,8 @@ _HOMES = {
     "Scope": "review",
     "Status": "review",
     "problem_timeline": "timeline",
+    "evaluation_plot": "screening",
+    "review_patients": "screening",
     "read_notes": "notes",
     "read_table": "notes",
     "verify": "outputs.verification",

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from satwidget.charts import timeline_chart
+from satwidget.clinical import STATUSES
 from satwidget.errors import SatwidgetError
 from satwidget.widgets import Figure
 
@@ -24,7 +25,9 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     mentions = pd.DataFrame(rows, columns=["problem", "id", "at", "start", "end", "status", "sentence"])
     if not (dated := bool(mentions["at"].notna().all())):
         mentions["at"] = _places(mentions["id"])
-    mentions = mentions.drop_duplicates(["problem", "at"], keep="last")
+    # Of a note's mentions, the one that says most.
+    telling = mentions["status"].map(STATUSES.index).groupby([mentions["problem"], mentions["at"]], sort=False).idxmin()
+    mentions = mentions.loc[telling]
     spans = mentions.groupby("problem", sort=False)["at"].agg(start="min", end="max")
     if dated:
         onsets = problems["onset"].groupby(names).min()

@@ -120,7 +120,7 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
     if (sheet.at !== shownAt) [page.scrollTop, foundUpTo, drawnAt, shownAt] = [0, 0, performance.now(), sheet.at];
     const title = `${scheme.ruling ? "Dispute" : "Note"} ${count(sheet.at + 1)} of ${count(scheme.count)}`;
     const state = sheet.confirmed ? "✓ finished" : "not finished";
-    place.replaceChildren(h("strong", {}, title), ` ${state} `, h("small", {}, sheet.id));
+    place.replaceChildren(h("strong", {}, title), ` ${state} `, h("small", {}, `· ${sheet.id}`));
   });
   session.chosen.watch((entity) => {
     const sheet = session.sheet.value;

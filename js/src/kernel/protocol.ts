@@ -10,6 +10,29 @@ export interface Vote {
   fields: Values;
 }
 
+export interface Trait {
+  kind: string;
+  name: string;
+  share: number;
+}
+
+export interface Result {
+  name: string;
+  unit: string;
+  value: number | null;
+  mean: number;
+  low: number | null;
+  high: number | null;
+}
+
+export interface Card {
+  shared: Trait[];
+  missing: Trait[];
+  against: Trait[];
+  results: Result[];
+  others: [kind: string, description: string][];
+}
+
 export interface Note {
   id: string;
   text: string | null;
@@ -27,6 +50,7 @@ export interface Note {
   votes: Vote[];
   disputed: boolean;
   group_size: number;
+  card: Card | null;
 }
 
 export interface HistoryRow {
@@ -55,6 +79,7 @@ export interface Setup {
   grouped: boolean;
   scored: boolean;
   explains: boolean;
+  cards: boolean;
 }
 
 export interface Why {

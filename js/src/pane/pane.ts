@@ -57,7 +57,7 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     score: () => reader.toggleScore(),
     why: () => reader.toggleWhy(),
     history: () => toggle(history.element),
-    problems: () => toggle(problems.element),
+    problems: () => review.setup.value?.cards || toggle(problems.element),
     help: () => toggle(help),
     back: () => (canLeave() ? leave() : toggle(null)),
   };
@@ -65,6 +65,7 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
 
   const criteria = h("p", { class: "sw-criteria", tabindex: "0", hidden: "" });
   review.setup.watch((setup) => {
+    drawers.get(problems.element)?.toggleAttribute("hidden", setup.cards);
     criteria.hidden = !setup.criteria;
     criteria.replaceChildren(h("strong", {}, "Criteria "), setup.criteria);
   });

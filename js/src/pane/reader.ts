@@ -2,6 +2,7 @@ import { button, count, h, setText } from "../dom";
 import type { Note } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { markSpans } from "../offsets";
+import { card } from "./card";
 import { explained, highlighted, keywordPattern } from "./keywords";
 
 /** The note on screen, with the tools for reading it: keywords, the rest of its group, its score and why. */
@@ -121,9 +122,7 @@ export class Reader {
   #showNotes(notes: Note[]): void {
     const size = notes[0]?.group_size ?? 1;
     const articles = notes.map((note, at) => {
-      const text = note.text
-        ? h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, this.#pattern))
-        : h("p", { class: "sw-empty" }, "This note has no text. If it should, name its column with text=.");
+      const text = this.#body(note);
       this.#showStatuses(note, text);
       const title = h(
         "header",
@@ -140,10 +139,22 @@ export class Reader {
     this.#mark = -1;
     const marks = this.page.querySelectorAll("mark").length;
     caption(this.#keywords, `${marks || "No"} keyword${marks === 1 ? "" : "s"}`);
-    caption(this.#group, size > 1 ? `${count(size - 1)} more in group` : "No other notes");
+    const [some, none] = this.review.setup.value?.cards
+      ? [size > 2 ? "notes" : "note", "No notes"]
+      : ["more in group", "No other notes"];
+    caption(this.#group, size > 1 ? `${count(size - 1)} ${some}` : none);
     this.#keywords.setAttribute("aria-disabled", `${!marks}`);
     this.#group.setAttribute("aria-disabled", `${size < 2}`);
     this.#group.setAttribute("aria-pressed", `${notes.length > 1}`);
+  }
+
+  #body(note: Note): HTMLElement {
+    if (note.card) return card(note.card);
+    if (note.text) return h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, this.#pattern));
+    const why = this.review.setup.value?.cards
+      ? "This patient has no card: they have no events, or ranked below the top. Look them up by their id."
+      : "This note has no text. If it should, name its column with text=.";
+    return h("p", { class: "sw-empty" }, why);
   }
 
   #showDetails(): void {

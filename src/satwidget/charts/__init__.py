@@ -3,6 +3,7 @@
 from satwidget.charts.agreement import agreement_chart
 from satwidget.charts.backtest import backtest_chart
 from satwidget.charts.curves import gain_chart, saturation_chart
+from satwidget.charts.evaluation import evaluation_chart
 from satwidget.charts.flow import flow_chart
 from satwidget.charts.study import SIZE, fits_chart, heat_map_chart, ratios_chart, yield_chart
 from satwidget.charts.style import specification
@@ -12,6 +13,7 @@ __all__ = [
     "SIZE",
     "agreement_chart",
     "backtest_chart",
+    "evaluation_chart",
     "fits_chart",
     "flow_chart",
     "gain_chart",

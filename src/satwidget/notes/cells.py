@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from satwidget.columns import BLANKS
+from satwidget.errors import SatwidgetError
 from satwidget.notes.tables import Cells
 
 #: An Arrow array of strings.
@@ -105,6 +107,24 @@ def identifiers(texts: Texts, role: str) -> Texts:
         return without_blanks(names)
     refuse_any(pc.equal(names.fill_null(""), ""), "is empty. Give every note an id.")
     return names
+
+
+def id_texts(ids: object, name: str) -> list[str]:
+    """The ids in the argument `name` as text, each once and in order, so that the same set always compares equal."""
+    if isinstance(ids, str | bytes | Mapping | pd.DataFrame) or not isinstance(ids, Iterable):
+        raise SatwidgetError(f'{name} must be a list or a column of ids, such as registry["id"].')
+    try:
+        return sorted(
+            set(
+                identifiers(written(pd.Series(list(ids), dtype=object).dropna().tolist()), name).drop_null().to_pylist()
+            )
+        )
+    except CellError as error:
+        raise SatwidgetError(f"An entry of {name} {error.problem}") from None
+
+
+def look_like_numbers(texts: Texts) -> NDArray[np.bool_]:
+    return matches(trimmed(texts), "|".join(_NUMBER.values()))
 
 
 def scores(texts: Texts, decimal: str | None) -> NDArray[np.float64]:

@@ -43,6 +43,8 @@ class Table:
     #: Whether RTF and HTML have been turned into text already.
     rendered: bool = False
     row_word: str = "row"
+    #: Like `batches`, where the columns have types: far larger ones, for tables of many short rows.
+    typed_batches: Callable[[list[int], Counts], Iterator[Batch]] | None = None
 
 
 def best_header(rows: Sequence[Sequence[object]], expected: set[str]) -> tuple[int, int]:

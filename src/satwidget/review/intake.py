@@ -55,6 +55,8 @@ def add_notes(journal: Journal, source: Source, arguments: Mapping[str, Any], ra
     """The source is read twice, so that nothing is written unless it is new."""
     with journal.transaction():
         columns = journal.settings.columns
+        if journal.settings.cards:
+            raise SatwidgetError("A review of patients takes no more. Start another for those that the alerts give.")
     form = NoteFormat.from_arguments({**columns, **arguments})
     source = list(source) if isinstance(source, Iterator) else source
     reader = NoteReader(source, form)
@@ -161,6 +163,8 @@ def loggable(settings: Mapping[str, Any]) -> dict[str, Any]:
         logged["reference"] = {"read": len(reference["labels"]), "positive": sum(reference["labels"])}
     if model := settings.get("embeddings"):
         logged["embeddings"] = Path(model).name
+    if cards := settings.get("cards"):
+        logged["cards"] = {name: cards[name] for name in ("model", "enrolled", "top")}
     if ranker := settings.get("ranker"):
         logged["ranker"] = ranker.get("name", "SvmRanker")
     return logged | {name: len(settings[name]) for name in ("known", "examples", "terms") if name in settings}

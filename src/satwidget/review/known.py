@@ -1,30 +1,22 @@
 """The known cases that a user names, and the records that they stand for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
-from satwidget.notes.cells import CellError, identifiers, written
+from satwidget.notes.cells import id_texts
 from satwidget.store import Transaction
 
 MOST_KNOWN = 20_000
 
 
 def check_ids(name: str, known: object) -> list[str]:
-    """The ids as text, each once and in order, so that the same set always compares equal."""
-    if isinstance(known, str | bytes | Mapping | pd.DataFrame) or not isinstance(known, Iterable):
-        raise SatwidgetError(f'{name} must be a list or a column of ids, such as registry["note_id"].')
-    cells = written(pd.Series(list(known), dtype=object).dropna().tolist())
-    try:
-        ids = set(identifiers(cells, name).drop_null().to_pylist())
-    except CellError as error:
-        raise SatwidgetError(f"An entry of {name} {error.problem}") from None
+    ids = id_texts(known, name)
     if len(ids) > MOST_KNOWN:
         raise SatwidgetError(f"A review takes at most {MOST_KNOWN:,} ids as {name}. Pass a random sample of them.")
-    return sorted(ids)
+    return ids
 
 
 def known_records(transaction: Transaction, ids: Sequence[str]) -> NDArray[np.int64]:

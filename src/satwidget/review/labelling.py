@@ -13,6 +13,7 @@ from satwidget.review.note import Note, case_seen_by
 from satwidget.store import Event, EventKind, StoredNote, Transaction
 
 if TYPE_CHECKING:
+    from satwidget.matching.cards import Card
     from satwidget.ranking.phrases import Phrase
 
 LONGEST_COMMENT = 10_000
@@ -94,6 +95,17 @@ class Labelling(Handle):
         """Whether the record at `rank` could come to you for its blind second label."""
         with self._journal.transaction():
             return self._journal.state.awaits(self._record_at(rank), self.reviewer)
+
+    def card(self, id: str) -> "Card | None":
+        """In a review of patients, one of them beside the enrolled. None for a note, or a patient below the top."""
+        cards, note = self.settings.cards, self.note(id)
+        if not cards or note.id != note.patient or not note.text:
+            return None
+        from satwidget.matching.cards import Card
+        from satwidget.matching.matcher import Trait
+
+        cohort = cards["cohorts"][(note.kind or "").partition(": ")[2]]
+        return Card.of(note.text, list(map(Trait._make, cohort["traits"])))
 
     def why(self, id: str) -> "list[Phrase]":
         """Where the phrases lie that add most to a note's score, by the learner or the review's `SvmRanker`."""

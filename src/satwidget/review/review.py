@@ -52,6 +52,7 @@ class Review(Labelling, Results, Annotating, Views):
     embeddings: the name or folder of a sentence-transformers model, for the learner to use too. False.
     ranker: a scikit-learn classifier to learn with or, if it is trained on texts already, to score the notes.
     unit: what the status calls the records. Guessed from the name of the group column.
+    cards: set by `review_patients`.
     """
 
     def __init__(
@@ -79,6 +80,7 @@ class Review(Labelling, Results, Annotating, Views):
         examples: Iterable[Any] | None = None,
         embeddings: PathName | bool | None = None,
         unit: str | None = None,
+        cards: Mapping[str, Any] | None = None,
         **columns: Any,
     ) -> None:
         self.reviewer = check_reviewer(reviewer)
@@ -100,6 +102,7 @@ class Review(Labelling, Results, Annotating, Views):
             learn=True if learn is None and examples is not None else learn,
             examples=examples,
             unit=unit,
+            cards=cards,
         )
         self._ranker = Ranker.of(ranker, embeddings)
         given |= self._ranker.arguments(learn)
@@ -127,6 +130,12 @@ class Review(Labelling, Results, Annotating, Views):
             if is_new:
                 self._offers.prepare()
             opened.pop_all()
+
+    @staticmethod
+    def exists(path: PathName) -> bool:
+        """Whether there is anything at this path or address yet."""
+        with closing(store_at(path, "The review's own file")) as store:
+            return store.exists()
 
     def __repr__(self) -> str:
         return f"Review({self.name!r})"

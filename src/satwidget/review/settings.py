@@ -27,6 +27,7 @@ _FIXED = {
     "confidence": "a confidence chosen after a look at the labels no longer holds",
     "scope": "the scope decides the queue and the denominator",
     "ranker": "its scores decide the queue",
+    "cards": "they come from the model that ranked the patients",
 }
 
 
@@ -62,6 +63,8 @@ class Settings:
     embeddings: str = ""
     #: The trained ranker that gave the scores: ours in full, or another's name.
     ranker: dict[str, Any] | None = field(default=None, repr=False)
+    #: For a review of patients: the model's name, how many have cards, and each cohort's traits and enrolled cards.
+    cards: dict[str, Any] | None = field(default=None, repr=False)
     unit: str = "notes"
     columns: dict[str, str] = field(default_factory=dict)
     #: The header's name for the ids, by which other tables may be joined.
@@ -115,6 +118,7 @@ def check_arguments(**arguments: Any) -> dict[str, Any]:
         "double": _double,
         "fields": check_fields,
         "terms": check_terms,
+        "cards": dict,
         "unit": _unit,
     }
     return {name: checks[name](value) for name, value in arguments.items() if value is not None}

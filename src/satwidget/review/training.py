@@ -7,6 +7,7 @@ from threading import Condition, Thread
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
@@ -19,6 +20,7 @@ from satwidget.review.cache import Cache
 from satwidget.review.cases import Case
 from satwidget.review.known import known_records
 from satwidget.review.rankers import Ranker
+from satwidget.review.refining import PatientLearner
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
 from satwidget.store import Store, Transaction
@@ -55,16 +57,11 @@ class Trainer:
         self._known = set(known_records(transaction, settings.known).tolist())
         self._examples = self._rows([transaction.note_by_id(id).position for id in settings.examples])  # type: ignore[union-attr]
 
-        cache = Cache(store, notes, transaction.texts_in_scope)
-        self._features = cache.features()
-        if settings.embeddings:
-            vectors = cache.embeddings(settings.embeddings, named=settings.embeddings == ranker.embeddings)
-            self._features = with_embeddings(self._features, vectors)
-        hints = score_hints(notes["score"].to_numpy(np.float64))
-        hints += cache.keyword_hints(settings.keywords) if settings.keywords else 0
-        self._learner: Learner | EstimatorLearner = Learner(self._features, hints)
-        if ranker.learning is not None:
-            self._learner = EstimatorLearner(ranker.learning, self._features, hints, self._texts)
+        self._learner: Learner | EstimatorLearner | PatientLearner
+        if settings.cards:
+            self._learner = PatientLearner(transaction, settings.cards)
+        else:
+            self._learner = self._text_learner(Cache(store, notes, transaction.texts_in_scope), notes, ranker)
 
         self._changed = Condition()
         self._waiting: list[Case] | None = None
@@ -81,7 +78,7 @@ class Trainer:
                 if not self._busy:
                     self._busy, delay = True, 0 if first or wait else SETTLE_SECONDS
                     Thread(target=self._run, args=[delay], name="satwidget trainer", daemon=True).start()
-            limit = None if first and isinstance(self._learner, Learner) else PATIENCE_SECONDS
+            limit = None if first and not isinstance(self._learner, EstimatorLearner) else PATIENCE_SECONDS
             worth_it = first or (wait and self._seconds < PATIENCE_SECONDS / 2)
             if worth_it and not self._changed.wait_for(lambda: not self._busy, limit):
                 self._seconds = PATIENCE_SECONDS
@@ -104,6 +101,17 @@ class Trainer:
     def stop(self) -> None:
         with self._changed:
             self._waiting = None
+
+    def _text_learner(self, cache: Cache, notes: pd.DataFrame, ranker: Ranker) -> Learner | EstimatorLearner:
+        settings, self._features = self.settings, cache.features()
+        if settings.embeddings:
+            vectors = cache.embeddings(settings.embeddings, named=settings.embeddings == ranker.embeddings)
+            self._features = with_embeddings(self._features, vectors)
+        hints = score_hints(notes["score"].to_numpy(np.float64))
+        hints += cache.keyword_hints(settings.keywords) if settings.keywords else 0
+        if ranker.learning is None:
+            return Learner(self._features, hints)
+        return EstimatorLearner(ranker.learning, self._features, hints, self._texts)
 
     def _run(self, delay: float) -> None:
         time.sleep(delay)

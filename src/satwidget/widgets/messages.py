@@ -35,6 +35,7 @@ class NoteView:
     votes: tuple[Vote, ...]
     disputed: bool
     group_size: int
+    card: dict[str, Any] | None
 
     @classmethod
     def of(cls, review: Review, note: Note) -> "NoteView":
@@ -45,11 +46,15 @@ class NoteView:
             "Group": note.group,
             "Note": note.id,
         }
+        if review.settings.cards:
+            del details["Group"], details["Note"]
         shown = [(name, value) for name, value in details.items() if value]
         decision = note.label, note.comment, note.deferred, note.revision
         team = None if note.reviewer == review.reviewer else note.reviewer, note.fields, note.votes, note.disputed
         score, rank = (None, None) if review.blind else (note.score, note.rank)
-        return cls(note.id, note.text, score, shown, rank, *decision, *team, review.group_size(note.rank))
+        return cls(
+            note.id, note.text, score, shown, rank, *decision, *team, review.group_size(note.rank), _card(review, note)
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,18 +111,21 @@ class Setup:
     scored: bool
     #: Whether `Review.why` can answer.
     explains: bool
+    #: Whether its records are patients with cards.
+    cards: bool
 
     @classmethod
     def of(cls, review: Review) -> "Setup":
         settings = review.settings
         shown = settings.labels, settings.criteria, settings.keywords, settings.fields, settings.unit
-        explains = settings.learn or "terms" in (settings.ranker or {})
+        explains = not settings.cards and (settings.learn or "terms" in (settings.ranker or {}))
         return cls(
             f"{hash((review.path or review.name, review.reviewer)):x}",
             *shown,
             "group" in settings.columns,
             bool(settings.scored),
             explains,
+            bool(settings.cards),
         )
 
 
@@ -233,6 +241,14 @@ class BacktestView:
             "positives in the part of the ranking that you have read, so read on well past a stop to judge it."
         )
         return cls(caption, _rows(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
+
+
+def _card(review: Review, note: Note) -> dict[str, Any] | None:
+    if not review.settings.cards or (card := review.card(note.id)) is None:
+        return None
+    traits = {part: [trait._asdict() for trait in getattr(card, part)] for part in ("shared", "missing", "against")}
+    results = [trait._asdict() | {"unit": unit, "value": value} for trait, unit, value in card.results]
+    return traits | {"results": results, "others": card.others}
 
 
 def _date(note: Note) -> str | None:

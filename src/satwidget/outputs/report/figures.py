@@ -31,7 +31,7 @@ class Drawing:
 
 def figures_of(dossier: Dossier, outlook: Outlook) -> dict[str, Drawing]:
     status, unit = outlook.status, dossier.assessment.settings.unit
-    figures = {"flow": _draw(flow_chart(_flow(dossier, outlook)), "What became of the notes.")}
+    figures = {"flow": _draw(flow_chart(_flow(dossier, outlook)), "What became of the records.")}
     if status.reviewed:
         caption = f"Positive {unit} found, by the number read. The random order is estimated from the forecast."
         figures["gain"] = _draw(gain_chart(outlook.gain).properties(**_SIZE), caption)
@@ -51,7 +51,10 @@ def _flow(dossier: Dossier, outlook: Outlook) -> list[tuple[list[str], list[str]
     settings, status, reading = dossier.assessment.settings, outlook.status, dossier.assessment.reading
     in_scope, unit = dossier.notes - settings.notes_left_out, settings.unit
     stages = [([f"{dossier.notes:,} notes imported"], [f"{settings.notes_left_out:,} notes out of scope"])]
-    if "group" in settings.columns:
+    if settings.cards:
+        left_out = settings.records_left_out
+        stages = [([f"{status.total + left_out:,} {unit} ranked"], [f"{left_out:,} {unit} out of scope"])]
+    elif "group" in settings.columns:
         stages.append(([f"{in_scope:,} notes in scope"], [f"{in_scope - status.total:,} grouped with another note"]))
     unread = [f"{status.total - status.reviewed:,} {unit} unread"]
     unread += [f"{status.deferred:,} of them deferred"] * bool(status.deferred)

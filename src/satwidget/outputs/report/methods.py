@@ -13,6 +13,8 @@ _SOURCES = {
     "Information Processing Systems 33, 2020.",
     "known": "Lewis DD, Yang E, Frieder O. Certifying one-phase technology-assisted reviews. Proceedings of the 30th "
     "ACM International Conference on Information and Knowledge Management, 2021.",
+    "target": "Miotto R, Weng C. Case-based reasoning using electronic health records efficiently identifies eligible "
+    "patients for clinical trials. Journal of the American Medical Informatics Association, 2015.",
     "kappa": "Cohen J. A coefficient of agreement for nominal scales. Educational and Psychological Measurement "
     "1960;20(1):37-46.",
     "alpha": "Krippendorff K. Content Analysis: An Introduction to Its Methodology. 2nd ed. Sage, 2004.",
@@ -45,6 +47,19 @@ class Methods:
 
     def _cohort(self) -> Iterator[str]:
         settings, notes = self._settings, self._dossier.notes
+        if cards := settings.cards:
+            method = (
+                f"the method of Miotto and Weng {self._cite('target')}"
+                if cards["model"] == "TargetPatient"
+                else "its default model"
+            )
+            ranked = settings.total + settings.records_left_out
+            yield (
+                f"With satwidget {version('satwidget')} and {method}, we scored {ranked:,} patients by their likeness "
+                f"to {cards['enrolled']:,} enrolled ones."
+            )
+            yield from [f"The scope ({describe(settings.scope)}) left {settings.total:,}."] * bool(settings.scope)
+            return
         yield f"We imported {notes:,} notes into satwidget {version('satwidget')}."
         if settings.scope:
             yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."

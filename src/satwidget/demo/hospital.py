@@ -1,0 +1,47 @@
+"""A synthetic hospital's events, and who in it is eligible for a made-up trial."""
+
+import numpy as np
+import pandas as pd
+
+#: For each condition: how common it is, its code, the drugs given for it, and what a note says of it.
+_CONDITIONS = {
+    "Type 2 diabetes": (0.2, "E11", ["Metformin", "Insulin glargine", "Sitagliptin"], "diabetes and fatigue"),
+    "Hypertension": (0.35, "I10", ["Lisinopril", "Amlodipine"], "hypertension and headache"),
+    "Chronic kidney disease": (0.08, "N18", ["Furosemide"], "chronic kidney disease and edema"),
+    "Asthma": (0.12, "J45", ["Albuterol", "Montelukast"], "asthma, wheezing and cough"),
+    "Depression": (0.15, "F32", ["Sertraline", "Bupropion"], "depression and insomnia"),
+    "Hyperlipidemia": (0.3, "E78", ["Atorvastatin"], "hyperlipidemia"),
+    "Osteoarthritis": (0.18, "M19", ["Naproxen"], "osteoarthritis and knee pain"),
+}
+#: For each test: its unit, its usual result and spread, and the condition that multiplies it by how much.
+_TESTS = {
+    "HbA1c": ("%", 5.4, 0.07, "Type 2 diabetes", 1.45),
+    "Glucose": ("mg/dL", 92, 0.12, "Type 2 diabetes", 1.6),
+    "Creatinine": ("mg/dL", 0.9, 0.18, "Chronic kidney disease", 2.1),
+    "LDL": ("mg/dL", 105, 0.22, "Hyperlipidemia", 1.4),
+    "Hemoglobin": ("g/dL", 13.9, 0.09, "Chronic kidney disease", 0.85),
+}
+
+
+def hospital(patients: int = 3000, seed: int = 0) -> tuple[pd.DataFrame, list[str]]:
+    """Synthetic events, and the ids of the eligible: diabetes on metformin, HbA1c of 7.5% or more, sound kidneys.
+
+    They must also be under 75, which the events do not show.
+    """
+    random, rows, eligible = np.random.default_rng(seed), list[tuple[object, ...]](), []
+    for patient in (f"SYN-P{number:05}" for number in range(1, patients + 1)):
+        day = pd.Timestamp("2020-01-01") + pd.Timedelta(days=int(random.integers(365)))
+        has = [name for name, (share, *_) in _CONDITIONS.items() if random.random() < share]
+        drugs = [drug for name in has for drug in _CONDITIONS[name][2] if random.random() < 0.6]
+        results = {
+            test: round(usual * (factor if cause in has else 1) * random.lognormal(0, spread * (1 + (cause in has))), 1)
+            for test, (_, usual, spread, cause, factor) in _TESTS.items()
+        }
+        said = " ".join(f"Follow-up of {_CONDITIONS[name][3]}." for name in has) or "Routine visit."
+        rows += [(patient, day, "diagnosis", _CONDITIONS[name][1], name, None, None, None) for name in has]
+        rows += [(patient, day, "medication", drug, drug, None, None, None) for drug in drugs]
+        rows += [(patient, day, "lab", test, test, value, _TESTS[test][0], None) for test, value in results.items()]
+        rows.append((patient, day, "note", None, None, None, None, f"[Synthetic note] {said} No chest pain."))
+        if "Metformin" in drugs and results["HbA1c"] >= 7.5 and "Chronic kidney disease" not in has:
+            eligible += [patient] * (random.random() < 0.8)
+    return pd.DataFrame(rows, columns=["patient", "date", "kind", "code", "name", "value", "unit", "text"]), eligible

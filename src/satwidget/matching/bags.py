@@ -1,0 +1,13 @@
+"""A note as a bag of concepts."""
+
+from satwidget.clinical import annotate
+
+
+def bag_of(text: str) -> list[tuple[str, str]]:
+    """The code and the name of each condition that is not negated. Somebody else's is a concept of its own."""
+    bag = []
+    for mention in annotate(text):
+        if mention.existence == "yes":
+            whose = " (somebody else)" * (mention.experiencer == "other")
+            bag.append((((mention.concept or mention.name) + whose).upper(), mention.name + whose))
+    return bag

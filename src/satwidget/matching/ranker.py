@@ -1,0 +1,194 @@
+"""The default way to rank patients: the criteria that the enrolled seem to meet, plus a smooth likeness to them."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, sparse
+from scipy.special import logsumexp, ndtr, ndtri
+
+from satwidget.matching import criteria
+from satwidget.matching.layouts import LAB
+from satwidget.matching.matcher import Matcher, traits_of
+from satwidget.matching.patients import Cells, Concept, Indices, Numbers, Patients
+
+#: For the likeness: the penalty on its weights, and the scale of a test's normal score beside a code's flag.
+RIDGE = 1.0
+TEST_SCALE = 0.25
+#: A test with fewer numeric results in the sample counts only as done or not done.
+FEWEST_RESULTS = 10
+MOST_TESTS = 100
+#: The default threshold passes this share of the hospital.
+CANDIDATE_SHARE = 0.01
+#: A weight below this is dropped, which spares most events any work.
+NEGLIGIBLE = 1e-3
+
+
+class _Term(NamedTuple):
+    """Part of the score, for having any of some concepts or, with `knots`, for one test's result."""
+
+    concepts: list[Concept]
+    title: str
+    #: At each knot, or a single one. They are counted from a patient who lacks the concepts.
+    points: Numbers
+    knots: Numbers | None
+    #: In the hospital: the share who have it or the median result, and the mean points.
+    usual: float
+    mean_points: float
+
+
+class PatientRanker(Matcher):
+    """A score is the log of how many times likelier a patient's record is among the enrolled than in the hospital."""
+
+    def scores_of(self, patients: Patients) -> Numbers:
+        terms = self._terms
+        places = {
+            concept: at for at, concept in enumerate(dict.fromkeys(one for term in terms for one in term.concepts))
+        }
+        weights, tests, sets = np.zeros(len(places)), np.full(len(places), -1, dtype=np.int16), []
+        for number, term in enumerate(terms):
+            columns = [places[concept] for concept in term.concepts]
+            if term.knots is not None:
+                tests[columns] = number
+            elif len(columns) == 1:
+                weights[columns] += term.points[0]
+            else:
+                sets.append((np.isin(np.arange(len(places)), columns), term.points[0]))
+        in_any = np.any([np.zeros(len(places), np.bool_), *(members for members, _ in sets)], axis=0)
+
+        def score(cells: Cells, rows: slice) -> Numbers:
+            size, points, test = rows.stop - rows.start, weights.take(cells.column), tests.take(cells.column)
+            results = np.flatnonzero((test >= 0) & (cells.numeric > 0))
+            results = results[np.argsort(test[results], kind="stable")]
+            edges = np.searchsorted(test[results], np.arange(tests.max(initial=-1) + 2))
+            for term, (start, end) in zip(terms, pairwise(edges), strict=False):
+                points[results[start:end]] = np.interp(cells.mean[results[start:end]], term.knots, term.points)  # type: ignore[arg-type]
+            scores, listed = np.bincount(cells.patient, points, size) + self._offset, in_any.take(cells.column)
+            patient, column = cells.patient[listed], cells.column[listed]
+            for members, bonus in sets:
+                scores[np.unique(patient[members[column]])] += bonus
+            return np.asarray(scores)
+
+        wanted = np.array([places.get(concept, -1) for concept in patients.concepts], dtype=np.int32)
+        return np.concatenate(list(patients.map_cells(wanted, score)))
+
+    def _fit(self, sample: Patients, enrolled: Indices) -> None:
+        cells, count = sample.cells(), len(sample)
+        # In an order that does not depend on the rows', so that neither does the model.
+        present = sorted(np.unique(cells.column).tolist(), key=sample.concepts.__getitem__)
+        tested = _tests(sample, cells, present, enrolled)
+        coded = sorted(set(present) - set(tested), key=sample.concepts.__getitem__)
+        flags = sparse.csc_array(
+            (np.ones(len(cells.patient)), (cells.patient, cells.column)), (count, len(sample.concepts))
+        )
+        has, tests = flags[:, coded], [_Test.of(cells, at, count) for at in tested]
+
+        about_codes = list(criteria.code_criteria(has, enrolled)) if coded else []
+        limits = [one for test in tests for one in criteria.limit_criteria(test.classes, test.scores)]
+        points = criteria.weigh([*limits, *(one for _, one in about_codes)], enrolled, count)
+        test_weights, weights = _likeness(tests, has, enrolled)
+
+        self._terms: list[_Term] = []
+        for number, (at, test) in enumerate(zip(tested, tests, strict=True)):
+            own = points[2 * number] + points[2 * number + 1] + test_weights[number] * np.append(test.scores, 0)
+            own, median = own - own[-1], float(test.knots[np.abs(test.scores).argmin()])
+            title = f"{sample.names[at][0]} ({sample.names[at][1]})".removesuffix(" ()")
+            self._terms.append(
+                _Term([sample.concepts[at]], title, own[:-1], test.knots, median, own[test.classes].mean())
+            )
+        worth: dict[tuple[int, ...], float] = {(column,): weight for column, weight in enumerate(weights.tolist())}
+        for (columns, _), (lacking, having) in zip(about_codes, points[len(limits) :], strict=True):
+            worth[tuple(columns)] = worth.get(tuple(columns), 0) + having - lacking
+        rates = has.mean(axis=0)
+        for members, weight in ((members, weight) for members, weight in worth.items() if abs(weight) > NEGLIGIBLE):
+            numbers = [coded[column] for column in members]
+            rate = float(rates[members[0]] if len(members) == 1 else (has[:, list(members)].sum(axis=1) > 0).mean())
+            title = " or ".join(sample.names[at][0] for at in numbers)
+            concepts = [sample.concepts[at] for at in numbers]
+            self._terms.append(_Term(concepts, title, np.array([weight]), None, rate, rate * weight))
+
+        self._offset = 0.0
+        scores = self.scores_of(sample)
+        self._offset = float(np.log(count) - logsumexp(scores))
+        self.threshold = float(np.quantile(scores, 1 - CANDIDATE_SHARE)) + self._offset
+        participants = sample.select(enrolled)
+        self.traits_ = traits_of(participants, self._telling(participants))
+
+    def _telling(self, enrolled: Patients) -> list[Concept]:
+        """The concepts that lift the enrolled most above the average patient."""
+        lifts = np.mean(
+            [self._points(enrolled.select(np.array([at])))[1] for at in range(min(len(enrolled), 20))], axis=0
+        )
+        ranked = (self._terms[at] for at in np.argsort(-lifts, kind="stable")[:40] if lifts[at] > 0.01)
+        return list(dict.fromkeys(concept for term in ranked for concept in term.concepts))
+
+    def _points(self, patient: Patients) -> tuple[list[float], Numbers]:
+        """For each term, what the one patient has, and their points above the average patient's."""
+        cells = patient.cells()
+        means = np.where(cells.numeric > 0, cells.mean, np.nan)
+        own = {patient.concepts[at]: mean for at, mean in zip(cells.column.tolist(), means.tolist(), strict=True)}
+        values, points = [], []
+        for term in self._terms:
+            if term.knots is None:
+                values.append(float(any(concept in own for concept in term.concepts)))
+                points.append(values[-1] * term.points[0] - term.mean_points)
+            else:
+                values.append(own.get(term.concepts[0], np.nan))
+                given = 0 if np.isnan(values[-1]) else np.interp(values[-1], term.knots, term.points)
+                points.append(given - term.mean_points)
+        return values, np.array(points)
+
+    def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
+        """Points are counted from the hospital's average patient. `usual` is its share or its median."""
+        rows = zip(self._terms, *self._points(patient), strict=True)
+        return [
+            (term.concepts[0].kind, term.title, value, term.usual, points)
+            for term, value, points in rows
+            if abs(points) > 0.005
+        ]
+
+
+class _Test(NamedTuple):
+    """The sample's results for a test, in classes around `knots`, with each knot's normal score."""
+
+    knots: Numbers
+    scores: Numbers
+    classes: Indices
+
+    @classmethod
+    def of(cls, cells: Cells, concept: int, patients: int) -> "_Test":
+        own = np.flatnonzero((cells.column == concept) & (cells.numeric > 0))
+        results = np.sort(cells.mean[own])
+        knots = np.unique(np.quantile(results, ndtr(np.arange(-3.2, 3.21, 0.05)), method="nearest"))
+        ranks = (np.searchsorted(results, knots) + np.searchsorted(results, knots, side="right")) / 2
+        classes = np.full(patients, len(knots), dtype=np.int16)
+        classes[cells.patient[own]] = np.searchsorted((knots[1:] + knots[:-1]) / 2, cells.mean[own])
+        return cls(knots, ndtri(ranks / len(results)), classes)
+
+
+def _tests(sample: Patients, cells: Cells, present: list[int], enrolled: Indices) -> list[int]:
+    """The concepts that count by their results: those that the enrolled had most, if a third of them did."""
+    numeric = cells.numeric > 0
+    results, own = (
+        np.bincount(cells.column[chosen], minlength=len(sample.concepts))
+        for chosen in (numeric, numeric & np.isin(cells.patient, enrolled))
+    )
+    tests = [at for at in present if sample.concepts[at].kind == LAB and results[at] >= FEWEST_RESULTS]
+    return sorted((at for at in tests if own[at] >= len(enrolled) / 3), key=lambda at: -own[at])[:MOST_TESTS]
+
+
+def _likeness(tests: list[_Test], has: sparse.csc_array, enrolled: Indices) -> tuple[Numbers, Numbers]:
+    """The maximum-entropy weights of the tests' normal scores and of the codes. A rarer code may weigh more."""
+    scales = np.append(np.full(len(tests), TEST_SCALE), -np.log(has.mean(axis=0)) / 3)
+    results = np.array([np.append(test.scores, 0)[test.classes] for test in tests]).reshape(len(tests), has.shape[0])
+    features = sparse.hstack([sparse.csr_array(results.T), has], format="csr") @ sparse.diags_array(scales)
+    wanted = features[enrolled].mean(axis=0)
+
+    def loss(weights: Numbers) -> tuple[float, Numbers]:
+        scores = features @ weights
+        total = logsumexp(scores)
+        slope = np.exp(scores - total) @ features - wanted + RIDGE * weights
+        return total - wanted @ weights + RIDGE / 2 * weights @ weights, slope
+
+    weights = optimize.minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B").x * scales
+    return weights[: len(tests)], weights[len(tests) :]

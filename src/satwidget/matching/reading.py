@@ -1,0 +1,303 @@
+"""Reading events in batches. Each column is reduced to its different values first, so that few need any work."""
+
+import datetime as dt
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from satwidget.columns import plain
+from satwidget.errors import SatwidgetError
+from satwidget.matching.bags import bag_of
+from satwidget.matching.layouts import DIAGNOSIS, LAB, MEDICATION, NOTE, PERSON, ROLES, Layout, tables_of
+from satwidget.matching.patients import Concept, Events, Indices, Numbers, Patients, in_blocks
+from satwidget.notes import NoteFormat, Source, cells
+from satwidget.notes.dates import dates
+from satwidget.notes.markup import all_as_seen
+from satwidget.notes.receipt import Counts
+from satwidget.notes.scan import cell_refusal
+from satwidget.notes.tables import Batch, Table
+from satwidget.progress import progress, tell
+from satwidget.ranking.words import on_all_cores
+
+MOST_PATIENTS = 50_000_000
+MOST_CONCEPTS = 2_000_000
+
+_KINDS = {
+    spelling: kind
+    for kind, spellings in {
+        DIAGNOSIS: "diagnosis diagnoses dx condition conditions problem",
+        MEDICATION: "medication medications med meds drug drugs rx",
+        LAB: "lab labs laboratory measurement test",
+        NOTE: "note notes",
+    }.items()
+    for spelling in spellings.split()
+}
+
+
+class NoEventsError(SatwidgetError):
+    """A fault in a whole source, but not in one executor's part of it."""
+
+
+def read_patients(
+    source: Source, *, until: str | dt.date | None = None, texts: bool = True, **columns: Any
+) -> Patients:
+    """Read an events table, OMOP's tables or Synthea's files: a file, a folder, a DataFrame or a list of them.
+
+    An events table has the columns patient, kind (diagnosis, medication, lab or note) and code, and may have value,
+    unit, date, text and name. `columns` names yours if they differ, and takes `read_notes`' options for a file.
+    `until` is the last day whose events count; those without a date are then left out too.
+    Without `texts`, only the concepts of the notes are kept, which is all that ranking needs.
+    """
+    named = {role: columns.pop(role) for role in ROLES if columns.get(role) is not None}
+    if not all(isinstance(name, str) for name in named.values()):
+        raise SatwidgetError("A column is named by one name, in quotes.")
+    reader = _Reader(NoteFormat.from_arguments(columns, [*ROLES, "until"]), last_day(until), texts)
+    with progress("Reading events") as advance:
+        for table, layout in tables_of(source, named, reader.form):
+            for done in reader.read(table, layout):
+                advance(done)
+    return reader.patients()
+
+
+def last_day(until: object) -> np.datetime64 | None:
+    try:
+        day = until if isinstance(until, dt.date | None) else dt.date.fromisoformat(until)  # type: ignore[arg-type]
+        return None if day is None else np.datetime64(f"{day:%Y-%m-%d}")
+    except (TypeError, ValueError):
+        raise SatwidgetError('until is a day, written like "2020-03-14".') from None
+
+
+class _Coded(NamedTuple):
+    """A column as its different `values`, and for each row the number of its own."""
+
+    rows: Indices
+    values: Any
+
+    @classmethod
+    def of(cls, column: Any, *, numbers: bool = False) -> "_Coded":
+        column = cells.written(column, numbers=numbers) if isinstance(column, list) else column
+        coded = column if isinstance(column, pa.DictionaryArray) else column.dictionary_encode()
+        if not coded.null_count:
+            return cls(np.asarray(coded.indices), coded.dictionary)
+        values = pa.concat_arrays([coded.dictionary, pa.nulls(1, coded.dictionary.type)])
+        return cls(np.asarray(coded.indices.cast(pa.int32()).fill_null(len(values) - 1)), values)
+
+    def words(self) -> list[str]:
+        return list(cells.without_blanks(cells.written(self.values)).fill_null("").to_pylist())
+
+
+class _Words(NamedTuple):
+    kind: str
+    code: str
+    unit: str
+    name: str
+    unit_name: str
+
+
+_WORDS: tuple[str, ...] = _Words._fields
+
+
+class _Parsed(NamedTuple):
+    batch: Batch
+    columns: dict[str, Any]
+    patient: _Coded
+    #: For each row the number of its combination of kind, code, unit and so on, and for each of those its words.
+    combination: Indices
+    words: list[_Words]
+    value: Numbers
+
+
+class _Reader:
+    def __init__(self, form: NoteFormat, until: np.datetime64 | None, keeps_texts: bool) -> None:
+        self.form, self._until, self._keeps_texts = form, until, keeps_texts
+        self._concepts: dict[Concept, int] = {}
+        self._names: list[tuple[str, str]] = []
+        #: For each batch its patients' ids, and its events and notes by their places among those.
+        self._ids: list[Any] = []
+        self._events: list[Events] = []
+        self._notes: list[tuple[int, int, Any, tuple[int, ...], str | None]] = []
+        self._undated = 0
+        #: Within the table that is being read.
+        self._meanings: dict[_Words, tuple[str | None, int, bool]] = {}
+
+    def read(self, table: Table, layout: Layout) -> Iterator[float]:
+        if self._until is not None and "date" not in layout.columns and layout.kind != PERSON:
+            raise SatwidgetError(f"A cut-off needs dates, and {table.name} has none. Name their column with date=.")
+        wanted = {role: at for role, at in layout.columns.items() if role != "date" or self._needs_dates(layout)}
+        self._meanings.clear()
+        batches = (table.typed_batches or table.batches)(list(wanted.values()), Counts())
+        for parsed in on_all_cores(lambda batch: self._parse(table, wanted, batch), batches):
+            self._take(parsed, layout, _Refusing(table, wanted, parsed.batch))
+            yield parsed.batch.done
+
+    def patients(self) -> Patients:
+        if len({ids.type for ids in self._ids}) > 1:
+            self._ids = list(map(cells.written, self._ids))
+        if not sum(map(len, self._ids)):
+            raise NoEventsError("There are no events" + (" up to that day." if self._until else " below the header."))
+        everyone = pa.concat_arrays(self._ids).dictionary_encode()
+        if len(everyone.dictionary) > MOST_PATIENTS:
+            raise SatwidgetError(f"There are over {MOST_PATIENTS:,} patients, the limit. Use Spark.")
+        numbers = np.split(np.asarray(everyone.indices), np.cumsum(list(map(len, self._ids)))[:-1])
+        rows = [(numbers[batch][at], *rest) for batch, at, *rest in self._notes]
+        notes = pd.DataFrame(rows, columns=["patient", "date", "concepts", "text"], dtype=object)
+        notes = _without_repeats(notes.astype({"patient": np.int32, "date": "datetime64[us]"}))
+
+        def parts() -> Iterator[Events]:
+            for places in numbers:
+                events = self._events.pop(0)
+                yield events._replace(patient=places.take(events.patient))
+            owners = notes["patient"].to_numpy().repeat(notes["concepts"].map(len).to_numpy(np.int64))
+            concepts = np.fromiter((one for bag in notes["concepts"] for one in bag), np.int32, len(owners))
+            yield Events(owners, concepts, np.full(len(owners), np.nan))
+
+        if self._undated:
+            tell(f"{self._undated:,} events have no date, and are left out by the cut-off.")
+        ids = everyone.dictionary
+        index = pd.Index(np.asarray(ids) if pa.types.is_integer(ids.type) else cells.as_series(ids), name="patient")
+        return Patients(index, list(self._concepts), self._names, in_blocks(parts(), len(index)), notes, self._until)
+
+    def _needs_dates(self, layout: Layout) -> bool:
+        return self._until is not None or "text" in layout.columns
+
+    def _parse(self, table: Table, wanted: dict[str, int], batch: Batch) -> _Parsed:
+        """What needs nothing of the batches before it."""
+        columns = dict(zip(wanted, batch.columns, strict=True))
+        coded = {role: _Coded.of(columns[role]) for role in _WORDS if role in columns}
+        combination, examples = _combinations(list(coded.values()), len(batch.numbers))
+        words = {role: np.array(column.words(), dtype=object)[column.rows[examples]] for role, column in coded.items()}
+        listed = list(map(_Words._make, zip(*(words.get(role, [""] * len(examples)) for role in _WORDS), strict=True)))
+        value = _values(
+            columns.get("value", pa.nulls(len(combination), pa.float64())),
+            self.form.decimal,
+            _Refusing(table, wanted, batch),
+        )
+        return _Parsed(batch, columns, _Coded.of(columns["patient"]), combination, listed, value)
+
+    def _take(self, parsed: _Parsed, layout: Layout, refusing: "_Refusing") -> None:
+        meanings = [self._meanings.get(words) or self._meaning(words, layout, refusing) for words in parsed.words]
+        kinds, concepts, is_data = ([meaning[part] for meaning in meanings] for part in range(3))
+        unknown = np.array([kind is None for kind in kinds], dtype=np.bool_) & np.array(is_data, dtype=np.bool_)
+        if unknown.any():
+            refusing.any("kind", unknown[parsed.combination], "is none of diagnosis, medication, lab and note.")
+        keep = np.ones(len(parsed.value), dtype=np.bool_) if all(is_data) else np.array(is_data)[parsed.combination]
+        ids, patient = parsed.patient.values, parsed.patient.rows
+        if not pa.types.is_integer(ids.type):
+            ids = refusing.coded("patient", patient, lambda: cells.identifiers(cells.written(ids), "patient"))
+        concept = np.array(concepts, dtype=np.int32).take(parsed.combination)
+        if ids.null_count:
+            blank = np.asarray(ids.is_null())[patient]
+            refusing.any("patient", blank & keep & (concept >= 0), "is empty. Give every event its patient.")
+            keep &= ~blank
+        days = self._days(parsed.columns.get("date"), keep, refusing)
+        if self._until is not None and days is not None:
+            self._undated += int((keep & np.isnat(days)).sum())
+            keep &= days < self._until + 1
+        used = np.zeros(len(ids), dtype=np.bool_)
+        used[patient if keep.all() else patient[keep]] = True
+        patient = patient if used.all() else (np.cumsum(used, dtype=np.int32) - 1)[patient]
+        if NOTE in kinds:
+            is_note = np.array([kind == NOTE for kind in kinds])[parsed.combination]
+            self._take_notes(parsed, np.flatnonzero(is_note & keep), patient, concept, days)
+            keep &= ~is_note
+        events, keep = Events(patient, concept, parsed.value), keep & (concept >= 0)
+        self._ids.append(ids.filter(used))
+        self._events.append(events if keep.all() else events.take(keep))
+
+    def _take_notes(self, parsed: _Parsed, rows: Indices, patient: Indices, concept: Indices, days: Any) -> None:
+        """A row without text is a concept that was found elsewhere."""
+        texts = all_as_seen(cells.written(parsed.columns["text"]).take(rows))[0] if "text" in parsed.columns else None
+        for at, row in enumerate(rows.tolist()):
+            text = None if texts is None else texts[at].as_py()
+            bag = (
+                [self._number(Concept(NOTE, code), name, "") for code, name in bag_of(text)] if text else [concept[row]]
+            )
+            day, kept = None if days is None else days[row], text if self._keeps_texts else None
+            self._notes.append((len(self._ids), patient[row], day, tuple(sorted(one for one in bag if one >= 0)), kept))
+
+    def _days(self, column: Any, keep: Indices, refusing: "_Refusing") -> Any:
+        if column is None:
+            return None
+        if not isinstance(column, list) and (pa.types.is_date(column.type) or pa.types.is_timestamp(column.type)):
+            return pd.DatetimeIndex(column.to_pandas(date_as_object=False)).tz_localize(None).to_numpy("datetime64[us]")
+        coded = _Coded.of(column)
+        used = np.bincount(coded.rows[keep], minlength=len(coded.values)) > 0
+        spellings = pc.if_else(used, cells.written(coded.values), None)
+        return refusing.coded("date", coded.rows, lambda: dates(spellings, self.form.dayfirst))[coded.rows]
+
+    def _meaning(self, words: _Words, layout: Layout, refusing: "_Refusing") -> tuple[str | None, int, bool]:
+        """The kind, the concept's number or -1, and whether the row is data: not empty, a footer or a header."""
+        kind, (_, code, unit, name, unit_name) = layout.kind or _KINDS.get(plain(words.kind)), words
+        if layout.is_omop:
+            code, unit = name if code in ("", "0") else code, unit_name if unit in ("", "0") else unit
+        is_data, number = bool(kind or code) and not refusing.is_header(code), -1
+        if kind and code and is_data:
+            concept = Concept(kind, code.upper(), unit.upper() * (kind == LAB))
+            number = self._number(concept, name or code, (unit_name or unit) * (kind == LAB))
+        self._meanings[words] = kind, number, is_data
+        return self._meanings[words]
+
+    def _number(self, concept: Concept, name: str, unit: str) -> int:
+        if concept not in self._concepts:
+            if len(self._concepts) == MOST_CONCEPTS:
+                raise SatwidgetError(f"There are over {MOST_CONCEPTS:,} different codes. Check the code column.")
+            self._concepts[concept] = len(self._names)
+            self._names.append((name, unit))
+        return self._concepts[concept]
+
+
+class _Refusing:
+    """Names the row and the column of a cell that cannot be used."""
+
+    def __init__(self, table: Table, columns: dict[str, int], batch: Batch) -> None:
+        self._table, self._columns, self._batch = table, columns, batch
+
+    def is_header(self, code: str) -> bool:
+        return "code" in self._columns and code == self._table.header[self._columns["code"]]
+
+    def any(self, role: str, faulty: Indices, problem: str) -> None:
+        if faulty.any():
+            place = f"{self._table.row_word} {self._batch.numbers[faulty.argmax()]} of {self._table.name}"
+            raise cell_refusal(place, self._table.header[self._columns[role]], problem) from None
+
+    def coded(self, role: str, rows: Indices, convert: Any) -> Any:
+        try:
+            return convert()
+        except cells.CellError as error:
+            self.any(role, rows == error.position, error.problem.replace("score=", "value="))
+            raise
+
+
+def _combinations(columns: list[_Coded], count: int) -> tuple[Indices, Indices]:
+    """For each of `count` rows the number of its combination of values, and for each combination one of its rows."""
+    key, size = np.zeros(count, dtype=np.int64), 1
+    for column in columns:
+        key, size = key * len(column.values) + column.rows, size * len(column.values)
+        if size > 2 * count:
+            key, different = pd.factorize(key)
+            size = len(different)
+    examples = np.full(size, -1, dtype=np.int32)
+    examples[key] = np.arange(count, dtype=np.int32)
+    return (np.cumsum(examples >= 0, dtype=np.int32) - 1).take(key), examples[examples >= 0]
+
+
+def _values(column: Any, decimal: str | None, refusing: _Refusing) -> Numbers:
+    """A result such as "positive" or "<0.5" is no number."""
+    if not isinstance(column, list) and (pa.types.is_floating(column.type) or pa.types.is_integer(column.type)):
+        values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        return np.where(np.isinf(values), np.nan, values)
+    coded = _Coded.of(column, numbers=True)
+    texts = cells.written(coded.values, numbers=True)
+    numbers = pc.if_else(cells.look_like_numbers(texts), texts, None)
+    return np.asarray(refusing.coded("value", coded.rows, lambda: cells.scores(numbers, decimal))[coded.rows])
+
+
+def _without_repeats(notes: pd.DataFrame) -> pd.DataFrame:
+    """A note with the very concepts of the patient's note before it was copied forward. It stays only to be read."""
+    notes = notes.sort_values(["patient", "date"], kind="stable", ignore_index=True)
+    repeats = (notes["patient"] == notes["patient"].shift()) & (notes["concepts"] == notes["concepts"].shift())
+    return notes.assign(concepts=notes["concepts"].mask(repeats, pd.Series([()] * len(notes), dtype=object)))

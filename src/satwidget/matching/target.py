@@ -1,0 +1,157 @@
+"""The target patient of Miotto and Weng, "Case-based reasoning using electronic health records efficiently identifies
+eligible patients for clinical trials" (JAMIA 2015)."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from satwidget.errors import SatwidgetError
+from satwidget.files import PathName
+from satwidget.matching.layouts import KINDS, LAB, NOTE
+from satwidget.matching.matcher import Matcher, Trait
+from satwidget.matching.patients import Cells, Concept, Indices, Numbers, Patients
+from satwidget.matching.topics import Topics
+
+SHARE = 0.8
+FEWEST_CONCEPTS = 10
+
+
+class TargetPatient(Matcher):
+    """A patient's score is a weighted sum of four cosines with the mean of the enrolled: from 0 to 1.
+
+    `kinds` limits it to some of diagnosis, medication, lab and note. After `fit`, `weights_` has each kind's weight.
+    """
+
+    threshold = 0.3
+    participants_: int
+    weights_: dict[str, float]
+    topics_: Topics | None
+    #: The target's mix of topics. Its other entries are the `mean` of its `traits_`.
+    mix_: Numbers
+
+    def __init__(self, *, kinds: Iterable[str] = KINDS, until: str | dt.date | None = None) -> None:
+        super().__init__(until=until)
+        self.kinds = [kinds] if isinstance(kinds, str) else list(kinds)
+        if not self.kinds or not set(self.kinds) <= set(KINDS):
+            raise SatwidgetError(f"kinds takes some of: {', '.join(KINDS)}.")
+
+    def save(self, path: PathName, *, fewest: int = 11, fewest_holders: int = 3) -> None:
+        """Write it as JSON for another site, with no patient's id.
+
+        It refuses with under `fewest` participants, and leaves out what under `fewest_holders` of them have.
+        """
+        from satwidget.matching.sharing import save
+
+        save(self, path, fewest, fewest_holders)
+
+    @classmethod
+    def load(cls, path: PathName, *, until: str | dt.date | None = None) -> "TargetPatient":
+        from satwidget.matching.sharing import load
+
+        return load(cls(until=until), path)
+
+    def scores_of(self, patients: Patients) -> Numbers:
+        return np.asarray(self._cosines(patients) @ [self.weights_[kind] for kind in KINDS]).clip(0, 1)
+
+    def _fit(self, sample: Patients, enrolled: Indices) -> None:
+        participants = sample.select(enrolled)
+        self.participants_ = count = len(participants)
+        cells = participants.cells()
+        clean = _is_clean(participants, cells)
+        concepts = _entry_concepts(participants, cells, clean)
+        entries = pd.DataFrame({"patient": cells.patient, "concept": concepts, "entry": _entries(cells, clean)})
+        totals = entries.groupby(["concept", "patient"])["entry"].sum().groupby("concept").agg(["size", "sum"])
+        self.traits_ = []
+        for kind in (kind for kind in KINDS if kind != NOTE and kind in self.kinds):
+            own = totals[np.array([sample.concepts[at].kind == kind for at in totals.index], dtype=np.bool_)]
+            holders = np.sort(own["size"].to_numpy())[::-1]
+            least = min(SHARE * count - 1e-9, holders[FEWEST_CONCEPTS - 1]) if len(holders) >= FEWEST_CONCEPTS else 0
+            for at, size, total in own[own["size"] >= least].itertuples():
+                _, code, unit = sample.concepts[at]
+                self.traits_.append(Trait(kind, code, unit, sample.names[at][0], size / count, total / count))
+        self.traits_.sort(key=lambda trait: (-(trait.share or 0), trait[:3]))
+        self.topics_ = Topics.of(sample) if NOTE in self.kinds and len(participants.notes) else None
+        self.mix_ = self.topics_.mixes(participants).mean(axis=0) if self.topics_ else np.zeros(0)
+        # Of all weights of one length, these give the participants the highest mean score. With a fixed sum in place
+        # of a fixed length, one kind would always take all.
+        similarity = self._cosines(participants).mean(axis=0)
+        self.weights_ = dict(zip(KINDS, (similarity / (similarity.sum() or 1)).tolist(), strict=True))
+
+    def _vectors(self, patients: Patients) -> Iterable[Numbers]:
+        """For each block of patients, a row each with their entries for the target's traits."""
+        places = {Concept(*trait[:3]): at for at, trait in enumerate(self.traits_)}
+        # A test that has no mean is counted under its commonest unit. The traits are sorted so.
+        counted = {trait[:2]: at for at, trait in reversed(list(enumerate(self.traits_)))}
+        own = np.array([places.get(concept, -1) for concept in patients.concepts], dtype=np.int64)
+        shared = np.array([counted.get(concept[:2], -1) for concept in patients.concepts], dtype=np.int64)
+
+        def vectors(cells: Cells, rows: slice) -> Numbers:
+            clean = _is_clean(patients, cells, shared)
+            column = np.where(clean, own[cells.column], shared[cells.column])
+            shape, kept = (rows.stop - rows.start, len(self.traits_)), column >= 0
+            at = cells.patient[kept] * shape[1] + column[kept]
+            return np.bincount(at, _entries(cells, clean)[kept], shape[0] * shape[1]).astype(np.float64).reshape(shape)
+
+        return patients.map_cells(np.where(shared >= 0, np.arange(len(shared)), -1), vectors)
+
+    def _cosines(self, patients: Patients) -> Numbers:
+        """A column for each kind."""
+        target, kinds = np.array([trait.mean for trait in self.traits_]), np.array([one.kind for one in self.traits_])
+        parts = [
+            np.column_stack([_shares(block[:, kinds == kind], target[kinds == kind]).sum(axis=1) for kind in KINDS])
+            for block in self._vectors(patients)
+        ]
+        cosines = np.concatenate(parts)
+        if self.topics_:
+            cosines[:, KINDS.index(NOTE)] = _shares(self.topics_.mixes(patients), self.mix_).sum(axis=1)
+        return np.asarray(cosines.clip(0, 1))
+
+    def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
+        """The points add up to the score. `usual` is the target's entry."""
+        (vector,) = next(iter(self._vectors(patient)))
+        rows = [
+            (trait.kind, trait.name, entry, trait.mean or 0) for trait, entry in zip(self.traits_, vector, strict=True)
+        ]
+        if self.topics_:
+            mix = self.topics_.mixes(patient)[0]
+            rows += [(NOTE, self.topics_.title(at), mix[at], self.mix_[at]) for at in range(len(mix))]
+        explained = []
+        for kind in KINDS:
+            own = [row for row in rows if row[0] == kind]
+            shares = _shares(np.array([[row[2] for row in own]]), np.array([row[3] for row in own]))[0]
+            points = self.weights_[kind] * shares * (shares.sum() > 0)
+            explained += [(*row, float(one)) for row, one in zip(own, points, strict=True)]
+        return explained
+
+
+def _shares(vectors: Numbers, target: Numbers) -> Numbers:
+    """Each entry's part of its row's cosine with `target`."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) * np.linalg.norm(target)
+    return np.asarray(vectors * target / np.where(lengths > 0, lengths, 1)[:, None])
+
+
+def _is_clean(patients: Patients, cells: Cells, tests: Indices | None = None) -> Indices:
+    """Whether a cell has all of its patient's results for a test, and these are numbers. `tests` numbers the codes."""
+    tests = pd.factorize(pd.Series([one[:2] for one in patients.concepts]))[0] if tests is None else tests
+    is_lab = np.array([concept.kind == LAB for concept in patients.concepts], dtype=np.bool_)[cells.column]
+    clean = is_lab & (cells.numeric == cells.count)
+    clean[is_lab] &= ~pd.Index(cells.patient[is_lab] << 32 | tests[cells.column[is_lab]]).duplicated(keep=False)
+    return np.asarray(clean)
+
+
+def _entries(cells: Cells, clean: Indices) -> Numbers:
+    return np.where(clean, cells.mean, cells.count)
+
+
+def _entry_concepts(participants: Patients, cells: Cells, clean: Indices) -> list[int]:
+    """For each cell the concept that it is entered under. A count goes under its test's commonest unit."""
+    concepts, votes = participants.concepts, Counter(cells.column[clean].tolist())
+    ranked = sorted(set(cells.column.tolist()), key=lambda at: (-votes[at], concepts[at]))
+    commonest = {concepts[at][:2]: at for at in reversed(ranked)}
+    return [
+        at if is_clean else commonest[concepts[at][:2]]
+        for at, is_clean in zip(cells.column.tolist(), clean, strict=True)
+    ]
