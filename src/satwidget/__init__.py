@@ -8,6 +8,7 @@ from satwidget.errors import SatwidgetError
 if TYPE_CHECKING:
     from satwidget import agreement, clinical, demo, matching, ranking, saturation, spark, stopping
     from satwidget.comparison import RankerComparison
+    from satwidget.form import review_form
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.outputs.verification import verify
     from satwidget.review import Note, Review, Scope, Status
@@ -33,6 +34,7 @@ __all__ = [
     "ranking",
     "read_notes",
     "read_table",
+    "review_form",
     "review_patients",
     "saturation",
     "spark",
@@ -53,6 +55,7 @@ _HOMES = {
     "problem_timeline": "timeline",
     "evaluation_plot": "screening",
     "review_patients": "screening",
+    "review_form": "form",
     "read_notes": "notes",
     "read_table": "notes",
     "verify": "outputs.verification",

@@ -1,25 +1,28 @@
 """The `satwidget` command."""
 
 import argparse
-import shutil
 import sys
 from collections.abc import Sequence
-from importlib.metadata import files
 from pathlib import Path
 
 import satwidget
 from satwidget.errors import SatwidgetError
+from satwidget.files import as_path
+from satwidget.launching import open_demo, open_form
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
-    if options.command == "demo":
-        return _demo(options.folder, others)
-    if others:
+    if others and options.command != "demo":
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
-        _run(options)
+        if options.command == "demo":
+            open_demo(options.folder, others)
+        elif options.command == "open":
+            open_form(as_path(options.file, "The file"), options.port, browser=not options.no_browser)
+        else:
+            _run(options)
     except SatwidgetError as error:
         print(f"satwidget: {error}", file=sys.stderr)
         return 1
@@ -37,6 +40,10 @@ def _parser() -> argparse.ArgumentParser:
 
     demo = commands.add_parser("demo", help="open the demo in JupyterLab, which gets any other options")
     demo.add_argument("--folder", type=Path, default=Path("satwidget-demo"), help="where the demo's files go")
+    page = commands.add_parser("open", help="review a file of notes in the browser, with no code")
+    page.add_argument("file", help="the notes, or a review to carry on with")
+    page.add_argument("--port", type=int, default=8866)
+    page.add_argument("--no-browser", action="store_true", help="only print the address")
     on_review("status", "say where a review stands")
     export = on_review("export", "write a review's labels to a .xlsx, .csv, .parquet or .json file")
     export.add_argument("file")
@@ -70,34 +77,3 @@ def _run(options: argparse.Namespace) -> None:
                 review.report(options.file, figures=options.figures, trail=options.trail)
             case "copy":
                 review.copy_to(options.destination)
-
-
-def _demo(folder: Path, lab_options: list[str]) -> int:
-    from jupyterlab.labapp import LabApp
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for notebook in files("satwidget") or []:
-            # A visitor's own changes are kept.
-            if notebook.suffix == ".ipynb" and not (folder / notebook.name).exists():
-                shutil.copyfile(notebook.locate(), folder / notebook.name)
-    except OSError as error:
-        print(
-            f"satwidget: {folder} cannot be written ({error.strerror}). Name another with --folder.",
-            file=sys.stderr,
-        )
-        return 1
-    LabApp.launch_instance(  # type: ignore[no-untyped-call]
-        [
-            f"--ServerApp.root_dir={folder.resolve()}",
-            "--LabApp.default_url=/lab/tree/demo.ipynb",
-            # In a container there is often no other account.
-            "--allow-root",
-            # JupyterLab would otherwise look online for news, updates and extensions.
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-            *lab_options,
-        ]
-    )
-    return 0

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import secrets
-import subprocess
 import sys
 import time
 import urllib.request
@@ -12,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+import psutil
 from playwright.sync_api import expect
 
 from tests.postgres import free_port
@@ -30,9 +30,9 @@ expect.set_options(timeout=30_000)
 
 
 class Lab:
-    """The server that `satwidget demo` starts, with a home of its own."""
+    """The server that `satwidget demo` starts, with a home of its own. `python` is that of the installation."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, python=sys.executable, environment=os.environ, as_binder=False):
         self.root = Path(folder) / "root"
         self.log = Path(folder) / "server.log"
         self.token = secrets.token_hex()
@@ -45,38 +45,43 @@ class Lab:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
         command = [
-            sys.executable,
+            python,
             "-c",
             "from satwidget.cli import main; main()",
             "demo",
             f"--folder={self.root}",
         ]
+        if as_binder:
+            # Plain JupyterLab, with the settings that Binder's steps have left in the home folder.
+            command = [python, "-m", "jupyterlab", "--allow-root", f"--ServerApp.root_dir={self.root}"]
+            del homes["JUPYTER_CONFIG_DIR"]
         command += [
             "--no-browser",
             "--ip=127.0.0.1",
             f"--port={port}",
             "--expose-app-in-browser",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
         ]
-        environment = os.environ | homes | {"JUPYTER_TOKEN": self.token, "IPYTHONDIR": str(Path(folder) / "ipython")}
+        environment = environment | homes | {"JUPYTER_TOKEN": self.token, "IPYTHONDIR": str(Path(folder) / "ipython")}
         with self.log.open("w") as log:
-            self._server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            self.server = psutil.Popen(command, env=environment, cwd=folder, stdout=log, stderr=log)
 
     def __enter__(self):
         deadline = time.monotonic() + 90
-        while time.monotonic() < deadline and self._server.poll() is None:
+        while time.monotonic() < deadline and self.server.poll() is None:
             with suppress(OSError):
                 self.api("status")
                 return self
             time.sleep(0.2)
-        self._server.kill()
+        self.server.kill()
         raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text()}")
 
     def __exit__(self, *_):
         try:
             self.api("shutdown", "POST")
-            self._server.wait(30)
+            self.server.wait(30)
         finally:
-            self._server.kill()
+            self.server.kill()
 
     def api(self, path, method="GET"):
         headers = {"Authorization": f"token {self.token}"}
@@ -85,23 +90,21 @@ class Lab:
             return json.loads(response.read() or "null")
 
     @contextmanager
-    def notebook(self, browser, name, cells=None, **options):
-        """Opens `name`, written from `cells` if given. Every request to another host is blocked and listed."""
+    def notebook(self, browser, name, cells=None, host="lab", **options):
+        """Opens `name`, written from `cells` if given, or else the start page. The `host` is "lab" or "notebook"."""
         if cells is not None:
             written = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
             written.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             (self.root / name).parent.mkdir(exist_ok=True)
             nbformat.write(written, self.root / name)
-        context = browser.new_context(**{"viewport": LAPTOP} | options)
+        notebook = Notebook(browser, self.url, self.root / (name or ""), **options)
         try:
-            notebook = Notebook(context.new_page(), self.root / name)
-            outside = re.compile(rf"^(?!{re.escape(self.url)}/)https?:")
-            context.route(outside, lambda route: (notebook.outside.append(route.request.url), route.abort()))
-            notebook.page.goto(f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+            route = f"lab/workspaces/{secrets.token_hex(4)}/tree" if host == "lab" else "notebooks"
+            notebook.page.goto(f"{self.url}/{f'{route}/{name}' if name else ''}?token={self.token}")
             notebook.wait_for_kernel()
             yield notebook
         finally:
-            context.close()
+            notebook.page.context.close()
             for session in self.api("sessions"):
                 self.api(f"sessions/{session['id']}", "DELETE")
 
@@ -109,9 +112,13 @@ class Lab:
 class Notebook:
     CURRENT = "window.jupyterapp?.shell.currentWidget"
 
-    def __init__(self, page, path):
+    def __init__(self, browser, server, path, **options):
+        """Every request to another host than the `server` is blocked, and listed in `outside`."""
+        page = browser.new_context(**{"viewport": LAPTOP} | options).new_page()
         self.page, self.path = page, path
         self.outside = []
+        outside = re.compile(rf"^(?!{re.escape(server)}/)https?:")
+        page.context.route(outside, lambda route: (self.outside.append(route.request.url), route.abort()))
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error.stack or ""))
         self.pane = page.get_by_role("region", name="Note review")
@@ -130,6 +137,12 @@ class Notebook:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
+
+    def replace_and_run(self, code):
+        """The only cell, with its code hidden."""
+        cell = f"{self.CURRENT}.content.activeCell"
+        self.page.evaluate(f"code => {{ {cell}.model.sharedModel.setSource(code); {cell}.inputHidden = true }}", code)
+        self.command("notebook:run-cell")
 
     def restart(self):
         self.page.evaluate(f"{self.CURRENT}.sessionContext.restartKernel()")

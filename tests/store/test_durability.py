@@ -128,3 +128,21 @@ def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open
     assert labelled == [["a", "No", "manual"], ["b", "Yes", "manual"], ["d", "No", "imported"]]
     assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ["b"], 5)
     assert (review.status().total, review.status().reviewed, review.next().id) == (5, 2, "a")
+
+
+def test_a_team_review_stored_in_format_3_opens_whole(open_review, path):
+    run_sql(path, (HERE / "format-3.sql").read_text(encoding="utf-8"))
+    review = open_review(reviewer="B")
+    frame, status = review.to_frame().set_index("id"), review.status()
+    assert frame.label.dropna().to_dict() == {"a": "Yes", "c": "No"}
+    assert (frame.Site["a"], review.double_labels().Minutes[0], review.agreement().records) == ("ICU", 7, 2)
+    assert (status.disputed, status.unchecked, review.note("c").deferred, review.next().id) == (1, 1, True, "d")
+    assert review.annotations()[["name", "status"]].to_numpy().tolist() == [["Status epilepticus", "inactive"]]
+
+
+def test_a_review_of_patients_stored_in_format_3_opens_whole(open_review, path):
+    run_sql(path, (HERE / "format-3-patients.sql").read_text(encoding="utf-8"))
+    review = open_review()
+    card = review.card(review.next().id)
+    assert (review.status().total, review.status().found, review.history().event.iloc[-2]) == (5, 1, "retrained")
+    assert [trait.code for trait in card.shared] == ["A"]

@@ -39,9 +39,9 @@ Mentions = pd.DataFrame | Iterable[Mention]
 class StatusStudy:
     """Fits to mentions whose status people have checked, such as those of `Review.annotations()`.
 
-    selection: for each attribute and model, the share of folds that chose it. A final model has all that any did.
-    results: accuracy, ROC area, precision, recall and F1 on the held-out 30%, weighted by status.
-    by_status: the last four for each status.
+    - selection: for each attribute and model, the share of folds that chose it. A final model has all that any did.
+    - results: accuracy, ROC area, precision, recall and F1 on the held-out 30%, weighted by status.
+    - by_status: the last four for each status.
     """
 
     def __init__(self, mentions: Mentions, *, folds: int = 10, seed: int = 0) -> None:

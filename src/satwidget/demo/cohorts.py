@@ -17,9 +17,9 @@ TRAINING_YEAR = 2000
 TRAINING_ENCOUNTERS = 1500
 
 
-def cohort(year: int = 2020, encounters: int = 6000) -> pd.DataFrame:
-    """A year of scored synthetic notes, the same on every call. `truth` is the encounter's right label."""
-    notes = _notes(year, encounters)
+def cohort(year: int = 2020, encounters: int = 6000, seed: str | None = None) -> pd.DataFrame:
+    """A year of scored synthetic notes, the same for each `seed`. `truth` is the encounter's right label."""
+    notes = _notes(year, encounters, seed)
     return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
 
 
@@ -39,8 +39,8 @@ def finished_review(year: int = 2013, encounters: int = 6000, read: int = 1500) 
     )
 
 
-def _notes(year: int, encounters: int) -> pd.DataFrame:
-    random = Random(year)
+def _notes(year: int, encounters: int, seed: str | None = None) -> pd.DataFrame:
+    random = Random(seed or year)
     rows = []
     for number in range(1, encounters + 1):
         told = story(random)

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from satwidget.columns import plain
+from satwidget.cores import on_all_cores
 from satwidget.errors import SatwidgetError
 from satwidget.matching.bags import bag_of
 from satwidget.matching.layouts import DIAGNOSIS, LAB, MEDICATION, NOTE, PERSON, ROLES, Layout, tables_of
@@ -21,7 +22,6 @@ from satwidget.notes.receipt import Counts
 from satwidget.notes.scan import cell_refusal
 from satwidget.notes.tables import Batch, Table
 from satwidget.progress import progress, tell
-from satwidget.ranking.words import on_all_cores
 
 MOST_PATIENTS = 50_000_000
 MOST_CONCEPTS = 2_000_000

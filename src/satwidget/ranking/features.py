@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from satwidget.cores import on_all_cores
 from satwidget.errors import SatwidgetError
 from satwidget.progress import Advance
 from satwidget.ranking.terms import Vocabulary
-from satwidget.ranking.words import batches_of, on_all_cores
+from satwidget.ranking.words import batches_of
 
 Floats = NDArray[np.float32]
 #: Gives the texts anew each time that it is called.

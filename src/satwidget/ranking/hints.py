@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
+from satwidget.cores import on_all_cores
 from satwidget.ranking.features import Floats
-from satwidget.ranking.words import batches_of, on_all_cores
+from satwidget.ranking.words import batches_of
 
 #: RE2 limits the size of a pattern.
 _KEYWORDS_AT_ONCE = 200

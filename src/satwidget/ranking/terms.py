@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from satwidget.ranking.words import Words, followed, on_all_cores
+from satwidget.cores import on_all_cores
+from satwidget.ranking.words import Words, followed
 
 #: Cutting words to this length joins "seizure" with "seizures", in any language, without a list of endings.
 STEM = 6

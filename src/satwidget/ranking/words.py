@@ -3,24 +3,17 @@
 Every character becomes one byte, without case or accent. The start of a word is then simply a 64-bit number.
 """
 
-import os
 import unicodedata
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Codes = NDArray[np.uint64]
-Result = TypeVar("Result")
 
 #: Texts are worked on in batches of about this many characters, which fit the processor's cache.
 BATCH_CHARACTERS = 2**19
-#: Each thread holds a batch. Beyond this many, they wait for one another more than they gain.
-MOST_THREADS = 32
 
 _MASKS = np.array([2 ** (8 * letters) - 1 for letters in range(9)], dtype=np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -84,15 +77,3 @@ def batches_of(texts: Iterable[str | None]) -> Iterator[list[str]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def on_all_cores(work: Callable[..., Result], items: Iterable[object]) -> Iterator[Result]:
-    """Results in order, with only a few items taken ahead. NumPy lets threads run side by side."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    waiting: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > threads:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)

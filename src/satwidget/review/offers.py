@@ -105,9 +105,9 @@ class Offers:
 
         if trainer := self.prepare():
             return trainer.phrases(position, text)
-        if "terms" not in (ranker := self._journal.settings.ranker or {}):
+        if not (settings := self._journal.settings).has_svm:
             raise SatwidgetError("These scores were made elsewhere, so the phrases behind them are not known.")
-        return by_svm(SvmRanker.from_dict(ranker), text)
+        return by_svm(SvmRanker.from_dict(settings.ranker or {}), text)
 
     def close(self) -> None:
         if self._trainer:

@@ -54,7 +54,7 @@ class Ranker:
             return notes
         from satwidget.ranking import SvmRanker, estimators
 
-        trained = SvmRanker.from_dict(settings.ranker) if "terms" in settings.ranker else self.trained
+        trained = SvmRanker.from_dict(settings.ranker) if settings.has_svm else self.trained
         if trained is None:
             raise SatwidgetError("This review was scored by your own ranker. Open it with that ranker= to add notes.")
         with progress("Scoring notes") as advance:

@@ -34,25 +34,25 @@ class Review(Labelling, Results, Annotating, Views):
     With `notes` (see `read_notes`, which also explains `columns`) it is created, unless it is there already.
     An argument that is left out keeps its stored value. A new review starts from these:
 
-    labels: each name, and whether it is positive. {"Yes": True, "No": False}.
-    reviewer: the name in the log. The account's user name.
-    target, confidence: the recall to reach, and how sure to be of it. 0.8 and 0.95.
-    criteria, keywords: text to show beside every note, and words to highlight in it.
-    scope: a `Scope` that limits note types, dates or scores.
-    reference: an earlier review with the same ranker, its file, or a labelled table.
-    saturation_model: the kind of `SaturationModel` that is fitted to the reference. "polynomial".
-    known: the ids of notes, or of groups, that are known to be positive from elsewhere.
-    audit: the share of records to draw at random, and mix in unmarked. 0.
-    double: the share of records that a second reviewer labels blind. 0.
-    fields: what to ask beside the label. Each name has a list of choices, or "number", "date", "text" or "quote".
-    terms: your own words and abbreviations for conditions. See `clinical.annotate`.
-    lease_minutes: how long a note stays with another reviewer before it may come to you. 15.
-    learn: whether a learner orders the queue from your labels. True if the notes have text and no scores.
-    examples: the ids of a few positive notes, for the learner to start from. It also starts from `keywords`.
-    embeddings: the name or folder of a sentence-transformers model, for the learner to use too. False.
-    ranker: a scikit-learn classifier to learn with or, if it is trained on texts already, to score the notes.
-    unit: what the status calls the records. Guessed from the name of the group column.
-    cards: set by `review_patients`.
+    - labels: each name, and whether it is positive. {"Yes": True, "No": False}.
+    - reviewer: the name in the log. The account's user name.
+    - target, confidence: the recall to reach, and how sure to be of it. 0.8 and 0.95.
+    - criteria, keywords: text to show beside every note, and words to highlight in it.
+    - scope: a `Scope` that limits note types, dates or scores.
+    - reference: an earlier review with the same ranker, its file, or a labelled table.
+    - saturation_model: the kind of `SaturationModel` that is fitted to the reference. "polynomial".
+    - known: the ids of notes, or of groups, that are known to be positive from elsewhere.
+    - audit: the share of records to draw at random, and mix in unmarked. 0.
+    - double: the share of records that a second reviewer labels blind. 0.
+    - fields: what to ask beside the label. Each name has a list of choices, or "number", "date", "text" or "quote".
+    - terms: your own words and abbreviations for conditions. See `clinical.annotate`.
+    - lease_minutes: how long a note stays with another reviewer before it may come to you. 15.
+    - learn: whether a learner orders the queue from your labels. True if the notes have text and no scores.
+    - examples: the ids of a few positive notes, for the learner to start from. It also starts from `keywords`.
+    - embeddings: the name or folder of a sentence-transformers model, for the learner to use too. False.
+    - ranker: a scikit-learn classifier to learn with or, if it is trained on texts already, to score the notes.
+    - unit: what the status calls the records. Guessed from the name of the group column.
+    - cards: set by `review_patients`.
     """
 
     def __init__(

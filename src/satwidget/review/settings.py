@@ -87,6 +87,11 @@ class Settings:
         return self.total if self.learn else self.scored or self.total
 
     @property
+    def has_svm(self) -> bool:
+        """Whether the scores are from our own `SvmRanker`, which `ranker` then holds in full."""
+        return "terms" in (self.ranker or {})
+
+    @property
     def at_random(self) -> bool:
         return not self.scored and not self.learn
 

@@ -118,7 +118,7 @@ class Setup:
     def of(cls, review: Review) -> "Setup":
         settings = review.settings
         shown = settings.labels, settings.criteria, settings.keywords, settings.fields, settings.unit
-        explains = not settings.cards and (settings.learn or "terms" in (settings.ranker or {}))
+        explains = not settings.cards and (settings.learn or settings.has_svm)
         return cls(
             f"{hash((review.path or review.name, review.reviewer)):x}",
             *shown,

@@ -71,7 +71,7 @@ class Methods:
 
     def _order(self) -> Iterator[str]:
         settings, events = self._settings, self._dossier.events
-        scores = "the scores of a support vector machine" if "terms" in (settings.ranker or {}) else "a model's scores"
+        scores = "the scores of a support vector machine" if settings.has_svm else "a model's scores"
         if any(event.kind == "retrained" for event in events):
             start = f", starting from {scores}" if settings.scored else ""
             always = all(event.detail["learn"] for event in events if event.detail and "learn" in event.detail)

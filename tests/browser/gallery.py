@@ -1,0 +1,80 @@
+"""Every widget on synthetic data, in each of its states. The tests and the screenshots of the manual share this."""
+
+from playwright.sync_api import expect
+
+SET_UP = """
+import pandas as pd, satwidget as sw
+open("workshop-seed.txt", "w").write("gallery")
+me = sw.demo.Workshop()
+solo = sw.Review("solo.review", me.notes, reviewer="AB", **me.set_up)
+me.read_on(solo, 52)
+fields = {"Setting": ["ED", "ICU"], "Minutes": "number", "Onset": "date", "Evidence": "quote"}
+team = sw.Review("team.review", me.notes, reviewer="EF", double=0.5, fields=fields, **me.set_up)
+for name in ["AB", "CD"]:
+    me.read_on(team, 160, name=name, slips=0.08)
+events, eligible = sw.demo.hospital(600)
+model = sw.matching.PatientRanker().fit(events, eligible[:6])
+visits = pd.DataFrame({"date": ["2020-03-02", "2020-03-20", "2020-06-01"], "patient": "synthetic", "text": [
+    "Asthma since January 2020. Fever and cough for 3 days. Possible pneumonia. Mother has diabetes.",
+    "Pneumonia was ruled out. The fever has resolved. Still coughing.",
+    "History of asthma. No cough. Wheezing since yesterday.",
+]})
+"""
+CELLS = {
+    "workbench": "solo",
+    "team": "team",
+    "adjudication": "team.adjudication()",
+    "patients": 'sw.review_patients("patients.review", events, model)',
+    "annotator": "solo.annotator()",
+    "timeline": "sw.problem_timeline(sw.clinical.problem_list(visits))",
+    "evaluation": 'sw.evaluation_plot(sw.matching.evaluate(events[events.kind != "note"], {"trial": eligible}))',
+    "parts": "import ipywidgets\nparts = 'status_bar threshold gain saturation evidence_panel plan_panel team_panel'\n"
+    "ipywidgets.VBox([getattr(solo, part)() for part in parts.split()])",
+}
+VIEWPORT = {"width": 1400, "height": 900}
+
+
+def states(lab, browser, scheme):
+    """Yields the name of each state, the page, and the element that shows it."""
+    with lab.notebook(browser, f"{scheme}/gallery.ipynb", [""], color_scheme=scheme, viewport=VIEWPORT) as notebook:
+        page = notebook.page
+        notebook.start(SET_UP)
+        for name, code in CELLS.items():
+            notebook.replace_and_run(code)
+            widget = page.locator(".jp-OutputArea-output:has(.sw)")
+            expect(widget.locator(_READY[name]).first).to_be_attached(timeout=180_000)
+            notebook.show(widget)
+            for state in _STEPS.get(name, _as_it_is)(notebook, widget):
+                page.wait_for_timeout(600)
+                yield state or name, page, widget
+
+
+def _as_it_is(notebook, widget):
+    yield None
+
+
+def _workbench(notebook, widget):
+    notebook.text.click()
+    yield None
+    for key, tab, state in [("l", "Evidence", "problems"), ("h", "Plan", "history"), ("?", "Back-test", "help")]:
+        widget.get_by_role("tab", name=tab).click()
+        notebook.press(key)
+        expect(widget.get_by_role("tabpanel", name=tab).locator("table, .sw-findings").first).to_be_visible()
+        yield state
+
+
+def _team(notebook, widget):
+    widget.get_by_role("tab", name="Team").click()
+    expect(widget.get_by_role("button", name="Adjudicate")).to_be_visible()
+    yield None
+
+
+_LINE, _FIGURE = ".mark-line path", ".sw-figure .mark-symbol path"
+_READY = {"workbench": _LINE, "team": _LINE, "adjudication": ".sw-votes div", "patients": ".sw-patient li"}
+_READY |= {
+    "annotator": "select",
+    "timeline": _FIGURE,
+    "evaluation": f"{_FIGURE} ~ path, .mark-rect path",
+    "parts": "table",
+}
+_STEPS = {"workbench": _workbench, "team": _team}
