@@ -1,12 +1,14 @@
 """Starting the servers of `satwidget demo` and `satwidget open`."""
 
-import secrets
 import shutil
 import tempfile
 from importlib.metadata import files
 from pathlib import Path
 
 from satwidget.errors import SatwidgetError
+
+# Voilà's page would otherwise fetch its icons from a CDN.
+_NOTHING_FROM_OUTSIDE = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'none'"
 
 
 def open_demo(folder: Path, lab_options: list[str]) -> None:
@@ -54,6 +56,7 @@ def open_form(source: Path, port: int, *, browser: bool) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         page = Path(folder, "satwidget.ipynb")
         nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), page)  # type: ignore[no-untyped-call]
-        options = ["--Voila.ip=127.0.0.1", f"--port={port}", f"--token={secrets.token_hex(24)}"]
+        options = ["--Voila.ip=127.0.0.1", f"--port={port}", "--Voila.auto_token=True"]
         print("Keep this window open while you review. Ctrl+C ends it; every label is saved already.", flush=True)
-        Voila.launch_instance([str(page), *options, f"--Voila.open_browser={browser}"])
+        settings = {"headers": {"Content-Security-Policy": _NOTHING_FROM_OUTSIDE}}
+        Voila.launch_instance([str(page), *options], open_browser=browser, tornado_settings=settings)

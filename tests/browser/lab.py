@@ -29,6 +29,15 @@ SETTINGS = {
 expect.set_options(timeout=30_000)
 
 
+def kill(server):
+    """With its kernels."""
+    with suppress(psutil.NoSuchProcess):
+        for process in [*server.children(recursive=True), server]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    server.wait()
+
+
 class Lab:
     """The server that `satwidget demo` starts, with a home of its own. `python` is that of the installation."""
 
@@ -73,7 +82,7 @@ class Lab:
                 self.api("status")
                 return self
             time.sleep(0.2)
-        self.server.kill()
+        kill(self.server)
         raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text()}")
 
     def __exit__(self, *_):
@@ -81,7 +90,7 @@ class Lab:
             self.api("shutdown", "POST")
             self.server.wait(30)
         finally:
-            self.server.kill()
+            kill(self.server)
 
     def api(self, path, method="GET"):
         headers = {"Authorization": f"token {self.token}"}
@@ -140,8 +149,8 @@ class Notebook:
 
     def replace_and_run(self, code):
         """The only cell, with its code hidden."""
-        cell = f"{self.CURRENT}.content.activeCell"
-        self.page.evaluate(f"code => {{ {cell}.model.sharedModel.setSource(code); {cell}.inputHidden = true }}", code)
+        edit = "cell.model.sharedModel.setSource(code); cell.inputHidden = true"
+        self.page.evaluate(f"code => {{ const cell = {self.CURRENT}.content.activeCell; {edit} }}", code)
         self.command("notebook:run-cell")
 
     def restart(self):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from tests.browser.lab import Notebook
+from tests.browser.lab import Notebook, kill
 from tests.postgres import free_port
 
 
@@ -22,7 +22,7 @@ def opened(browser, file, python=sys.executable, environment=None, **options):
             [*command, *arguments], env=environment, cwd=file.parent, stdout=output, stderr=subprocess.STDOUT
         )
     try:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not (found := re.search(r"(http://127\.0\.0\.1:\d+)/\?token=\w+\s", log.read_text())):
             assert server.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()
@@ -35,6 +35,4 @@ def opened(browser, file, python=sys.executable, environment=None, **options):
         finally:
             page.page.context.close()
     finally:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
-        server.wait()
+        kill(server)

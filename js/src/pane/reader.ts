@@ -7,7 +7,7 @@ import { explained, highlighted, keywordPattern } from "./keywords";
 
 /** The note on screen, with the tools for reading it: keywords, the rest of its group, its score and why. */
 export class Reader {
-  readonly page = h("div", { class: "sw-page", tabindex: "-1", role: "group", "aria-label": "Note" });
+  readonly page = h("div", { class: "sw-page", tabindex: "0", role: "group", "aria-label": "Note" });
   readonly details = h("p", { class: "sw-details" });
   readonly #keywords = button("", "N", () => this.jump(1));
   readonly #group = button("", "G", () => this.toggleGroup());
