@@ -36,6 +36,7 @@ def main(scheme: str = "light", folder: str | None = None) -> None:
         sw.demo.cohort(encounters=100).drop(columns="truth").to_csv(notes := Path(home, "notes.csv"), index=False)
         with opened(browser, notes, viewport={"width": 640, "height": 720}) as form:
             expect(form.page.get_by_role("button", name="Start")).to_be_visible(timeout=90_000)
+            form.page.get_by_label("Your name").fill("AB")
             form.page.screenshot(path=images / "form.png")
 
 

@@ -58,6 +58,7 @@ class _Form:
         is_new = not Review.exists(self._path)
         title = _heading(f"Review {source.name}" if is_new else f"Carry on with {self._path.name}")
         start = self._button("Start" if is_new else "Carry on", self._start)
+        start.button_style, start.layout.margin = "primary", "10px 0 0 150px"
         rows = [title, self._name, *(self._questions() if is_new else []), start, self._message, style]
         self.page = ipywidgets.VBox(rows)
 
@@ -65,9 +66,9 @@ class _Form:
         header = list(dict.fromkeys(header_of(self._source)))
         for role, title in _COLUMNS.items():
             blank = "note" if role == "group" else "(none)"
-            options = [(blank, None), *((name, name) for name in header)]
+            options = [(blank, ""), *((name, name) for name in header)]
             self._fields[role] = ipywidgets.Dropdown(
-                options=options, value=_guess(header, role), description=title, **_ROW
+                options=options, value=_guess(header, role) or "", description=title, **_ROW
             )
         self._fields |= {
             "dayfirst": ipywidgets.Dropdown(options=list(_DATES.items()), description="Dates are written", **_ROW),
@@ -88,6 +89,7 @@ class _Form:
     def _start(self) -> str:
         given = {name: field.value for name, field in self._fields.items()}
         if given:
+            given |= {role: given[role] or None for role in _COLUMNS}
             listed = [_words(given.pop(sense)) for sense in ("positive", "negative")]
             if set(listed[0]) & set(listed[1]):
                 raise SatwidgetError("A label cannot be both positive and negative.")

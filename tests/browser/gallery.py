@@ -7,7 +7,7 @@ import pandas as pd, satwidget as sw
 open("workshop-seed.txt", "w").write("gallery")
 me = sw.demo.Workshop()
 solo = sw.Review("solo.review", me.notes, reviewer="AB", **me.set_up)
-me.read_on(solo, 52)
+me.read_on(solo, 130)
 fields = {"Setting": ["ED", "ICU"], "Minutes": "number", "Onset": "date", "Evidence": "quote"}
 team = sw.Review("team.review", me.notes, reviewer="EF", double=0.5, fields=fields, **me.set_up)
 for name in ["AB", "CD"]:

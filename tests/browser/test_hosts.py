@@ -54,7 +54,9 @@ def test_a_clinician_reviews_a_file_in_voila_with_no_code(browser, tmp_path):
         expect(form.status).to_contain_text("1 read, 1 positive")
         assert form.outside == []
     assert SECRET not in (tmp_path / "server.log").read_text()
-    assert pd.read_excel(tmp_path / "it's notes.csv labels.xlsx").loc[0, ["label", "reviewer"]].tolist() == [
+    assert pd.read_excel(tmp_path / "it's notes.csv labels.xlsx", engine="openpyxl").loc[
+        0, ["label", "reviewer"]
+    ].tolist() == [
         "Probable",
         "AB",
     ]

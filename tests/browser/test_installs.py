@@ -9,7 +9,6 @@ import venv
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab
@@ -94,10 +93,11 @@ def test_from_a_git_url(machine, browser):
 
 def test_from_a_wheel_with_the_lowest_dependencies_that_are_declared(machine, wheel, browser):
     extras = PROJECT["optional-dependencies"]
-    declared = list(map(Requirement, [*PROJECT["dependencies"], *extras["postgres"]]))
-    lowest = [str(one).replace(">=", "==") for one in declared]
+    declared, uv = [*PROJECT["dependencies"], *extras["postgres"]], [sys.executable, "-m", "uv", "pip"]
+    options = ["--python", machine.python, "--only-binary=:all:"]
+    lowest = run(*uv, "compile", *options, "--resolution=lowest-direct", "--no-deps", "-", input="\n".join(declared))
     tools = [name for name in extras["test"] if not name.startswith(("satwidget", "notebook"))]
-    run(sys.executable, "-m", "uv", "pip", "install", "--python", machine.python, wheel, *lowest, *tools)
+    run(*uv, "install", *options, wheel, *tools, "--requirement", "-", input=lowest)
     assert machine.reviews_a_file(browser)
     # What is left out needs Spark, PyTorch or minutes, and depends little on these versions.
     left_out = ["browser", "matching/test_spark.py", "store/test_crowd.py", "test_workshop.py"]
@@ -113,7 +113,7 @@ def test_binders_steps_open_on_the_demo_which_fits_its_memory(machine, browser):
         Lab(machine.folder, machine.python, machine.environment, as_binder=True) as lab,
         lab.notebook(browser, None) as notebook,
     ):
-        expect(notebook.page.get_by_text("never upload real patient data")).to_be_visible()
+        expect(notebook.page.locator("p", has_text="never upload real patient data")).to_be_visible()
         notebook.run_all()
         notebook.page.get_by_role("button", name="Play the simulated reviewer").click(timeout=180_000)
         expect(notebook.status).to_contain_text("Confirmed", timeout=300_000)

@@ -38,6 +38,7 @@ def found(text, **options):
         "FAMILY HISTORY:\n{Epilepsy other}\n{Diabetes other}\nPAST HISTORY: {Otitis media inactive}.\n"
         "Plan: treat the {cellulitis active}.",
         "PMH\n1. {Asthma inactive}\n\n2. {GERD inactive}\n\nShe has a {rash active}.",
+        "PMH: {gout inactive}. On exam, no {rash negated}, small {effusion active}. There is {wheezing active}.",
         "Family history: {stroke other}. NEURO: {ataxia active}.",
         "{Fever negated}: no\n{Cough active}: yes\n{Rash negated} - denied\n{Vomiting negated}? No\n{Pain active}: 5",
         "{Fever negated}: no {Cough active}: yes. {Diabetes active}: no complications. Smoker: no, {asthma active}.",

@@ -46,6 +46,12 @@ def test_a_file_as_people_save_it_gives_the_same_events(tmp_path):
         assert table(read_patients(source)) == table(read_patients(source, until="2021-01-20")) == READ
 
 
+def test_a_result_is_a_number_however_it_is_spelt_unless_it_is_words():
+    spelt = {"a": "1 250,5", "b": "7,5 %", "c": "\u22122", "d": "<0,5", "e": "positive"}
+    events = pd.DataFrame({"patient": "p", "kind": "lab", "code": list(spelt), "value": list(spelt.values())})
+    assert [mean for _, mean in table(read_patients(events)).values()] == [1250.5, 7.5, -2, None, None]
+
+
 def test_nothing_after_the_cut_off_or_without_a_date_gets_in(capsys):
     early = read_patients(EVENTS.assign(date=EVENTS.date.where(EVENTS.patient != "8")), until="2020-06-30")
     assert (table(early), len(early)) == (dict(list(READ.items())[:2]), 1)

@@ -184,6 +184,17 @@ def test_a_dispute_is_adjudicated_and_the_first_labels_are_kept(team):
     assert (c.disputes(), c.status().found, c.agreement().same) == ([], 1, 0)
 
 
+def test_a_label_counts_even_after_one_side_of_a_settled_dispute_is_undone(team):
+    a, b, c = team(ranked_notes(3), double=1)
+    id = a.next().id
+    a.label(id, "Yes")
+    b.label(id, "No")
+    c.adjudicate(id, "Yes")
+    a.undo()
+    c.label(id, "No")
+    assert (c.note(id).label, c.agreement().records) == ("No", 0)
+
+
 def test_no_stop_is_confirmed_that_open_disputes_could_overturn(team, open_review):
     labels = falling_labels(600, scale=20)
     a, b, c = team(ranked_notes(600), labels={"Yes": True, "Also": True, "No": False})

@@ -27,7 +27,8 @@ function traits(title: string, sign: string, listed: Trait[]): HTMLElement[] {
       { title: `${kind}, in ${percent(Number(share.toFixed(2)))} of the enrolled` },
       `${sign} ${name} `,
     );
-    if (share) item.append(h("small", {}, `${Math.round(100 * share)}%`));
+    const remarks = [kind === "note" ? "in notes" : "", share ? `${Math.round(100 * share)}%` : ""];
+    item.append(h("small", {}, remarks.filter(Boolean).join(", ")));
     return item;
   });
   return listed.length ? [h("strong", {}, title), h("ul", { "data-sign": sign }, ...items)] : [];

@@ -14,6 +14,7 @@ export class Controls {
     autocomplete: "off",
   });
   readonly #labels = h("div", { class: "sw-labels" });
+  readonly others = h("div", { class: "sw-others" });
   readonly fields: Fields;
   readonly element: HTMLElement;
   /** What was typed for each note, so that an undo or a look at another note does not lose it. */
@@ -28,13 +29,8 @@ export class Controls {
     this.fields = new Fields(page);
     const defer = button("Defer", "D", (event) => this.decide(null, event));
     const undo = button("Undo", "U", () => desk.undo());
-    this.element = h(
-      "footer",
-      {},
-      this.fields.element,
-      this.#labels,
-      h("div", { class: "sw-others" }, this.comment, defer, undo),
-    );
+    this.others.append(this.comment, defer, undo);
+    this.element = h("footer", {}, this.fields.element, this.#labels, this.others);
 
     review.setup.watch(({ labels, fields }) => {
       const buttons = labels.map(([name, positive], at) => {

@@ -28,10 +28,12 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
   const help = keyHelp();
   desk.shown.watch(({ note }) => reader.show(note));
 
+  const helpButton = button("Help", "?", () => actions.help());
+  controls.others.append(helpButton);
   const drawers = new Map([
     [problems.element, button("Problems", "L", () => actions.problems())],
     [history.element, button("History", "H", () => actions.history())],
-    [help, button("Help", "?", () => actions.help())],
+    [help, helpButton],
   ]);
   const toggle = (chosen: HTMLElement | null) => {
     for (const [drawer, opener] of drawers) {
@@ -74,7 +76,7 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
   const sheet = h("div", { class: "sw-sheet" }, reader.details, notice, votes(desk), reader.page, trouble(review));
   element.append(
     criteria,
-    h("div", { class: "sw-tools" }, ...reader.tools, ...drawers.values()),
+    h("div", { class: "sw-tools" }, ...reader.tools, ...[...drawers.values()].slice(0, -1)),
     h("div", { class: "sw-body" }, sheet, ...drawers.keys()),
     receipt(desk),
     controls.element,

@@ -24,6 +24,8 @@ class Cue(NamedTuple):
     #: The attributes whose cues it cuts off: at once, and only once those have had their condition.
     ends: tuple[str, ...] = ()
     ends_later: tuple[str, ...] = ()
+    #: Whether it turns to the visit, and so ends a section about the past.
+    turns: bool = False
     #: The kind of entity that it is itself.
     entity: str | None = None
 
@@ -98,7 +100,8 @@ _CUES: list[tuple[Cue, str]] = [
         gram [negative|neg], [er|pr|her2|receptor|triple|node|coagulase|rh|culture] negative, without contrast,
         without difficulty, whether or not, non [small|hodgkin|st|insulin|specific|productive|bloody|bilious|radiating],
         no [doubt|wonder], [problem|difficulty|trouble|issue] with, [pain|sugar|gluten] free [diet|range],
-        free [air|fluid|t4|wall], {_HISTORY} and [physical|examination], {_HISTORY} [of|of the] [present|presenting]
+        small [bowel|intestine], free [air|fluid|t4|wall],
+        {_HISTORY} and [physical|examination], {_HISTORY} [of|of the] [present|presenting]
         [illness|complaint], [social|natural|clinical|brief] {_HISTORY}, {_HISTORY} [taking|obtained], as if, even if,
         [by|per|with|to|from|according to] {_WHOSE} {RELATIVES}, {RELATIVES} [has|had] [noticed|noted|seen|been],
         year old, month old, week old, day old, [mild|severe] [to|and]""",
@@ -229,9 +232,10 @@ _CUES: list[tuple[Cue, str]] = [
         with the exception of""",
     ),
     (
-        Cue(ends=_ALL),
+        Cue(ends=_ALL, turns=True),
         """[presents|presented|presenting|re presented] [with|to|for|today|], [comes|came|brought] [in|to],
-        [complains|complaining|complained] of, c/o, here [for|with], chief complaint, found to have""",
+        [complains|complaining|complained] of, c/o, here [for|with], chief complaint, found to have,
+        on [physical|] [exam|examination]""",
     ),
     (
         Cue(ends=_CLAIMS),
@@ -244,7 +248,10 @@ _CUES: list[tuple[Cue, str]] = [
         """he, she, they, we, i, it, there, who, which, is, are, was, were, has, have, had, does, did, shows, showed,
         revealed, reveals, reported, states, feels, given, so, treated, with [a|an|mild|moderate|severe|some|small]""",
     ),
-    (Cue(ends_later=("existence",)), "mild, moderate, trace, minimal, slight, normal, soft, good, regular, and [a|an]"),
+    (
+        Cue(ends_later=("existence",)),
+        "mild, moderate, trace, minimal, slight, small, normal, soft, good, regular, and [a|an]",
+    ),
     # Events, and words that order them
     (
         Cue(entity=EVENT),

@@ -87,7 +87,9 @@ class Reading:
                 # "Patient" and "today" overrule a section. A "but" within it does not.
                 if len(cue.ends) == 1:
                     self._standing.pop(name, None)
-        for name in cue.ends_later if scopes else ():
+        if cue.turns and self._section.sets == BEFORE:
+            self._section, self._standing = Section("present illness"), {}
+        for name in cue.ends_later if scopes and tokens.stems[first - 1] not in ("or", "nor") else ():
             if name in scopes and scopes[name].served and scopes[name].value != "after":
                 del scopes[name]
         if cue.entity == TIME:

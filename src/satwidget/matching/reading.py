@@ -286,14 +286,12 @@ def _combinations(columns: list[_Coded], count: int) -> tuple[Indices, Indices]:
 
 
 def _values(column: Any, decimal: str | None, refusing: _Refusing) -> Numbers:
-    """A result such as "positive" or "<0.5" is no number."""
     if not isinstance(column, list) and (pa.types.is_floating(column.type) or pa.types.is_integer(column.type)):
         values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
         return np.where(np.isinf(values), np.nan, values)
     coded = _Coded.of(column, numbers=True)
     texts = cells.written(coded.values, numbers=True)
-    numbers = pc.if_else(cells.look_like_numbers(texts), texts, None)
-    return np.asarray(refusing.coded("value", coded.rows, lambda: cells.scores(numbers, decimal))[coded.rows])
+    return np.asarray(refusing.coded("value", coded.rows, lambda: cells.results(texts, decimal))[coded.rows])
 
 
 def _without_repeats(notes: pd.DataFrame) -> pd.DataFrame:

@@ -123,8 +123,16 @@ def id_texts(ids: object, name: str) -> list[str]:
         raise SatwidgetError(f"An entry of {name} {error.problem}") from None
 
 
-def look_like_numbers(texts: Texts) -> NDArray[np.bool_]:
-    return matches(trimmed(texts), "|".join(_NUMBER.values()))
+def results(texts: Texts, decimal: str | None) -> NDArray[np.float64]:
+    """Like `scores`, but NaN for words such as "positive" or "<0.5". A percent sign is the unit, and scales nothing."""
+    texts = _ungrouped(pc.replace_substring_regex(trimmed(pc.utf8_normalize(texts, "NFKC")), r"\pZ?%$", ""))
+    return scores(pc.if_else(matches(texts, "|".join(_NUMBER.values())), texts, None), decimal)
+
+
+def _ungrouped(texts: Texts) -> Texts:
+    """With a plain minus, and without the spaces or apostrophes between thousands."""
+    texts = pc.replace_substring_regex(texts, r"^\x{2212}", "-")
+    return pc.replace_substring_regex(texts, r"[\pZ'\x{2019}](\d{3})", r"\1")
 
 
 def scores(texts: Texts, decimal: str | None) -> NDArray[np.float64]:
@@ -134,12 +142,8 @@ def scores(texts: Texts, decimal: str | None) -> NDArray[np.float64]:
     if matches(texts, r"[^\d.,eE+-]").any():
         # As a spreadsheet shows them: with another minus or in brackets, grouped by spaces, or as percentages.
         per_cent = matches(texts, "%$")
-        for pattern, plain in [
-            (r"^\((.*)\)$|^\x{2212}(.*)", r"-\1\2"),
-            (r"\pZ?%$", ""),
-            (r"[\pZ'\x{2019}](\d{3})", r"\1"),
-        ]:
-            texts = pc.replace_substring_regex(texts, pattern, plain)
+        texts = pc.replace_substring_regex(texts, r"^\((.*)\)$", r"-\1")
+        texts = _ungrouped(pc.replace_substring_regex(texts, r"\pZ?%$", ""))
     blank = np.asarray(texts.is_null())
     point = decimal or _decimal_mark(texts, blank)
     problem = "is not a finite number. Correct or empty the cell, or name another column with score=."

@@ -40,7 +40,7 @@ class Case(NamedTuple):
             elif event.kind == "second label" and votes[0].label and votes[0].reviewer != event.reviewer:
                 votes = (*votes, event)
             elif event.kind != "passed":
-                votes = (event,)
+                votes, ruling = (event,), None
         agreed = votes[0] if votes[0].label == votes[-1].label else votes[0]._replace(label=None, comment=None)
         return cls(turn, entered, events, votes, ruling or agreed)
 
