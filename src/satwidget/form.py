@@ -110,6 +110,12 @@ class _Form:
         receipt = f" Imported:\n{review.receipt}" if given else ""
         return f"Every label is saved at once, in {self._path.name}.{receipt}"
 
+    def _in_its_words(self, message: str) -> str:
+        """An error names arguments, which here are fields."""
+        message = message.replace("Pass dayfirst=True or dayfirst=False", "Choose under dayfirst=")
+        titles = {name: f"“{field.description}”" for name, field in self._fields.items()}
+        return re.sub(r"(\w+)=", lambda argument: titles.get(argument[1], argument[0]), message)
+
     def _button(self, title: str, act: Callable[[], str]) -> ipywidgets.Button:
         button = ipywidgets.Button(description=title)
 
@@ -118,7 +124,7 @@ class _Form:
             try:
                 self._message.value = act()
             except Exception as error:  # No cell would show it.
-                self._message.value = f"⚠ {explain(error)}"
+                self._message.value = f"⚠ {self._in_its_words(explain(error))}"
             button.disabled = False
 
         button.on_click(pressed)

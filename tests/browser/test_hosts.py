@@ -33,9 +33,9 @@ def test_a_clinician_reviews_a_file_in_voila_with_no_code(browser, tmp_path):
 
         expect(page.get_by_label("Note text")).to_have_value("text", timeout=90_000)
         page.get_by_role("button", name="Start").click()
-        expect(page.get_by_text("No id column was found")).to_be_visible()
+        expect(page.get_by_text("Name it with “Note id”")).to_be_visible()
         assert serious_faults(page, ".widget-vbox") == []
-        page.get_by_label("Note id").select_option("<b>Akte</b>")
+        page.get_by_role("combobox", name="Note id").select_option("<b>Akte</b>")
         page.get_by_label("Positive labels").fill("Case, Probable")
         page.get_by_label("Positives to find").fill("90")
         page.get_by_label("Your name").fill("AB")

@@ -95,7 +95,16 @@ def test_from_a_wheel_with_the_lowest_dependencies_that_are_declared(machine, wh
     extras = PROJECT["optional-dependencies"]
     declared, uv = [*PROJECT["dependencies"], *extras["postgres"]], [sys.executable, "-m", "uv", "pip"]
     options = ["--python", machine.python, "--only-binary=:all:"]
-    lowest = run(*uv, "compile", *options, "--resolution=lowest-direct", "--no-deps", "-", input="\n".join(declared))
+    lowest = run(
+        *uv,
+        "compile",
+        *options,
+        "--resolution=lowest-direct",
+        "--no-deps",
+        "--no-strip-extras",
+        "-",
+        input="\n".join(declared),
+    )
     tools = [name for name in extras["test"] if not name.startswith(("satwidget", "notebook"))]
     run(*uv, "install", *options, wheel, *tools, "--requirement", "-", input=lowest)
     assert machine.reviews_a_file(browser)

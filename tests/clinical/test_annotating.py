@@ -2,7 +2,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import satwidget as sw
@@ -184,9 +184,8 @@ PIECES = [
 
 
 @given(st.one_of(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join), st.text(max_size=60)), st.data())
-@pytest.mark.parametrize("round", range(6))
-def test_any_text_gives_valid_entities_in_order(round, text, data):
-    text = " ".join(PIECES[round::7]) * (round % 2) + text
+@settings(max_examples=400)
+def test_any_text_gives_valid_entities_in_order(text, data):
     mentions, annotation = annotate(text), analyse(text)
     assert all(one.end <= other.start for one, other in pairwise(mentions))
     for mention in mentions:

@@ -146,3 +146,11 @@ def test_a_review_of_patients_stored_in_format_3_opens_whole(open_review, path):
     card = review.card(review.next().id)
     assert (review.status().total, review.status().found, review.history().event.iloc[-2]) == (5, 1, "retrained")
     assert [trait.code for trait in card.shared] == ["A"]
+
+
+@pytest.mark.parametrize("stored", sorted(HERE.glob("format-*.sql")), ids=lambda file: file.stem)
+def test_a_review_of_any_format_can_be_reported_and_verified(open_review, path, stored):
+    run_sql(path, stored.read_text(encoding="utf-8"))
+    review = open_review()
+    _, trail = review.report(path.with_suffix(".html"), trail=path.with_suffix(".jsonl"))
+    assert sw.verify(trail).recall_bound == review.status().recall_bound

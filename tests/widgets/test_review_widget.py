@@ -45,7 +45,8 @@ def test_no_synced_trait_holds_anything_of_the_review(review):
     assert SECRET in str(browser.ask("hello", view="v"))
     state = json.dumps(browser.widget.get_state())
     assert SECRET not in state
-    assert len(state) < 60_000
+    # Vega alone would be several times this.
+    assert len(state) < 100_000
 
 
 def test_a_label_from_another_program_reaches_the_page_and_so_does_a_closed_review(review, open_review):

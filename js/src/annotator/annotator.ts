@@ -5,7 +5,7 @@ import type { Scheme } from "../kernel/protocol";
 import { reveal, select, selectedSpan } from "../offsets";
 import { literal } from "../pane/keywords";
 import { details, type Edits, rowsOf, valueIn } from "./details";
-import { Session } from "./session";
+import { Editor } from "./editor";
 import { marked } from "./sheet";
 
 const KINDS = [
@@ -25,7 +25,7 @@ export function annotator(kernel: Connection, frame: HTMLElement): HTMLElement {
   kernel.health.watch((health) => setText(trouble, TROUBLE[health]));
   kernel.ask("scheme", {}).then(
     (scheme) => {
-      if (scheme.count) draw(new Session(kernel), scheme, element, frame);
+      if (scheme.count) draw(new Editor(kernel), scheme, element, frame);
       else element.append(h("p", { class: "sw-empty" }, scheme.ruling ? "No note is in dispute." : "No notes."));
     },
     (error: Error) => setText(trouble, error.message),
@@ -33,7 +33,7 @@ export function annotator(kernel: Connection, frame: HTMLElement): HTMLElement {
   return h("div", {}, element, trouble);
 }
 
-function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTMLElement): void {
+function draw(editor: Editor, scheme: Scheme, element: HTMLElement, frame: HTMLElement): void {
   const refocus = () => element.focus({ preventScroll: true });
   const text = h("div", { class: "sw-text", dir: "auto" });
   const page = h("div", { class: "sw-page", tabindex: "0", role: "group", "aria-label": "Note" }, text);
@@ -44,19 +44,19 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
 
   const add = (kind: string) => {
     const span = selectedSpan(text);
-    if (span) session.add(kind, span);
-    else session.say("Select the words first, or find them with /.");
+    if (span) editor.add(kind, span);
+    else editor.say("Select the words first, or find them with /.");
   };
-  const turn = (step: number) => session.open((at) => Math.min(scheme.count - 1, Math.max(0, at + step)));
-  const finish = () => performance.now() - drawnAt > GLANCE_MS && session.finish();
+  const turn = (step: number) => editor.open((at) => Math.min(scheme.count - 1, Math.max(0, at + step)));
+  const finish = () => performance.now() - drawnAt > GLANCE_MS && editor.finish();
   const edits: Edits = {
-    set: (name, value) => session.set(() => [name, value]),
-    unlink: (other) => session.unlink(other),
-    link: () => session.link(),
-    remove: () => session.remove(),
+    set: (name, value) => editor.set(() => [name, value]),
+    unlink: (other) => editor.unlink(other),
+    link: () => editor.link(),
+    remove: () => editor.remove(),
   };
   const cycle = (key: string, step: number) =>
-    session.set((entity) => {
+    editor.set((entity) => {
       const [, name, values = []] = rowsOf(scheme, entity).find(([its]) => its === key) ?? [];
       if (name === "magnitude_before") side.querySelector("input")?.select();
       if (!name || name === "magnitude_before") return undefined;
@@ -64,20 +64,20 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
     });
   const keys: Record<string, () => void> = {
     ...Object.fromEntries(KINDS.map(([key, , kind]) => [key, () => add(kind)])),
-    ARROWRIGHT: () => session.move(1),
-    ARROWLEFT: () => session.move(-1),
-    N: () => session.move(1, ({ differences }) => differences.length > 0),
+    ARROWRIGHT: () => editor.move(1),
+    ARROWLEFT: () => editor.move(-1),
+    N: () => editor.move(1, ({ differences }) => differences.length > 0),
     L: edits.link,
     DELETE: edits.remove,
     BACKSPACE: edits.remove,
-    U: () => session.undo(),
+    U: () => editor.undo(),
     F: finish,
     "]": () => turn(1),
     "[": () => turn(-1),
     "/": () => search.select(),
     ESCAPE: () => {
-      session.linking = null;
-      session.say("");
+      editor.linking = null;
+      editor.say("");
     },
   };
   frame.addEventListener("keydown", (event) => {
@@ -101,20 +101,20 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
   let foundUpTo = 0;
   function find(): void {
     const pattern = new RegExp(literal(search.value.trim()), "gi");
-    const matches = [...(session.sheet.value?.text ?? "").matchAll(pattern)].filter((match) => match[0]);
+    const matches = [...(editor.sheet.value?.text ?? "").matchAll(pattern)].filter((match) => match[0]);
     const match = matches.find(({ index }) => index >= foundUpTo) ?? matches[0];
-    session.say(match ? "Selected. Press the key of its kind, or / and Enter for the next." : "Not in this note.");
+    editor.say(match ? "Selected. Press the key of its kind, or / and Enter for the next." : "Not in this note.");
     if (!match) return;
     foundUpTo = match.index + match[0].length;
     select(text, [match.index, foundUpTo], page);
   }
 
   let shownAt = -1;
-  session.sheet.watch((sheet) => {
+  editor.sheet.watch((sheet) => {
     text.replaceChildren(
       ...marked(sheet, (entity) => {
-        session.chosen.set(entity);
-        if (session.linking) session.link();
+        editor.chosen.set(entity);
+        if (editor.linking) editor.link();
       }),
     );
     if (sheet.at !== shownAt) [page.scrollTop, foundUpTo, drawnAt, shownAt] = [0, 0, performance.now(), sheet.at];
@@ -122,8 +122,8 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
     const state = sheet.confirmed ? "✓ finished" : "not finished";
     place.replaceChildren(h("strong", {}, title), ` ${state} `, h("small", {}, `· ${sheet.id}`));
   });
-  session.chosen.watch((entity) => {
-    const sheet = session.sheet.value;
+  editor.chosen.watch((entity) => {
+    const sheet = editor.sheet.value;
     for (const mark of text.querySelectorAll("[aria-current]")) mark.removeAttribute("aria-current");
     const marks = [...text.querySelectorAll(`[data-ids~="${entity?.id}"]`)];
     for (const mark of marks) mark.setAttribute("aria-current", "true");
@@ -133,7 +133,7 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
     side.replaceChildren(...(entity && sheet ? details(scheme, sheet, entity, edits) : [empty]));
     if (focused) (side.querySelector<HTMLElement>(`[name="${focused.getAttribute("name")}"]`) ?? element).focus();
   });
-  session.receipt.watch(({ failed, text: words }) => {
+  editor.receipt.watch(({ failed, text: words }) => {
     receipt.dataset.tone = failed ? "failed" : "plain";
     setText(receipt, words || "← → choose an entity. Its keys step through values, and back with Shift.");
   });
@@ -143,12 +143,12 @@ function draw(session: Session, scheme: Scheme, element: HTMLElement, frame: HTM
   for (const kind of kinds) kind.addEventListener("pointerdown", (event) => event.preventDefault());
   const turns = [button("Back", "[", () => turn(-1)), button("Next", "]", () => turn(1))];
   const next = scheme.ruling ? [button("Difference", "N", () => keys.N?.())] : [];
-  const ending = [...next, button("Undo", "U", () => session.undo()), button("Finish", "F", finish)];
+  const ending = [...next, button("Undo", "U", () => editor.undo()), button("Finish", "F", finish)];
   element.append(
     h("div", { class: "sw-tools" }, place, h("span", { class: "sw-gap" }), search, ...turns),
     h("div", { class: "sw-body" }, page, side),
     receipt,
     h("footer", {}, h("div", { class: "sw-others" }, ...kinds, h("span", { class: "sw-gap" }), ...ending)),
   );
-  session.open(() => scheme.start);
+  editor.open(() => scheme.start);
 }

@@ -3,7 +3,7 @@ import type { Entity, Sheet, Span } from "../kernel/protocol";
 import { Observable } from "../observable";
 
 /** Which note and entity are up. Edits go to the kernel one at a time, so that quick keys build on each other. */
-export class Session {
+export class Editor {
   readonly sheet = new Observable<Sheet>();
   readonly chosen = new Observable<Entity | null>();
   readonly receipt = new Observable<{ failed: boolean; text: string }>();
