@@ -38,6 +38,10 @@ def test_lists_can_be_by_note_or_encounter_and_from_a_file_or_plain_text(tmp_pat
     assert problem_list("Fever today. No fever yesterday.").status.tolist() == ["active"]
     assert problem_list(["Fever.", None, "No fever."]).status.tolist() == ["resolved"]
     assert problem_list("").empty
+    assert problem_list("A seizure. Observe overnight with seizure precautions.").onset_text.isna().all()
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "7.txt").write_text("Fever.")
+    assert problem_list(str(tmp_path / "texts")).id.tolist() == ["7"]
     with pytest.raises(sw.SatwidgetError, match="by must be"):
         problem_list(NOTES[["id", "text"]], by="patient")
 

@@ -7,6 +7,7 @@ from satwidget.clinical.tokens import words
 #: Other words for conditions, each with a name that the ontologies know. Those in capitals match only so.
 ALIASES = {
     "seizure": "seizing, seized, convulsion, convulsing, convulsed, sz, seizure activity",
+    "bilateral tonic-clonic seizure": "[generalized|] tonic clonic seizure, gtc, gtcs",
     "fever": "febrile, feverish, pyrexial, pyrexic",
     "vomiting": "vomited, vomit, throwing up, threw up",
     "nausea": "nauseated, nauseous",

@@ -1,5 +1,6 @@
 """Merging mentions into a problem list."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -122,7 +123,8 @@ def _problem(seen: Sequence[tuple[Document, Mention]]) -> Problem:
     evidence = [
         Evidence(note.id, note.date, one.start, one.end, one.status, sentence_of(note.text, one)) for note, one in seen
     ]
-    onsets = [_onset(note, one) for note, one in seen if one.time and one.existence == "yes"]
+    happened = [(note, one) for note, one in seen if one.existence == "yes" and one.relation_to_visit != "after"]
+    onsets = [_onset(note, one) for note, one in happened if one.time]
     onsets = [onset for onset in onsets if onset[1]]
     onset = min((onset for onset in onsets if onset[0]), default=onsets[0] if onsets else (None, None))
     days = [note.date for note, _ in seen if note.date]
@@ -188,10 +190,13 @@ def _is_texts(notes: Any, columns: dict[str, Any]) -> bool:
     if columns or not isinstance(texts, list | tuple | pd.Series):
         return False
     return all(
-        not isinstance(text, str | Path | pd.DataFrame)
-        or (isinstance(text, str) and not is_table_path(Path(text[-100:])))
+        not isinstance(text, str | Path | pd.DataFrame) or (isinstance(text, str) and not _is_place(text))
         for text in texts
     )
+
+
+def _is_place(text: str) -> bool:
+    return is_table_path(Path(text[-100:])) or (len(text) > 2 and os.path.isdir(text))
 
 
 def _as_frame(notes: Any, columns: dict[str, Any]) -> pd.DataFrame:

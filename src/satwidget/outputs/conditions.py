@@ -104,7 +104,8 @@ def _fhir(review: Review, notes: pd.DataFrame, *, as_bundle: bool) -> str:
         raise SatwidgetError("A FHIR Condition needs its patient. Name that column with patient=, or choose ids=.")
     problems = review.problem_list(notes["id"], by="patient")
     # A relative's condition, or a warning about the future, is no Condition of the patient.
-    resources = map(_condition, problems[problems["status"] != "other"].to_dict("records"))
+    own = problems[(problems["status"] != "other") & (problems["experiencer"] == "patient")]
+    resources = map(_condition, own.to_dict("records"))
     if as_bundle:
         entries = [{"resource": resource} for resource in resources]
         return json.dumps({"resourceType": "Bundle", "type": "collection"} | ({"entry": entries} if entries else {}))
