@@ -3,7 +3,7 @@
 import pandas as pd
 
 from satwidget.charts import timeline_chart
-from satwidget.clinical import STATUSES
+from satwidget.clinical.scheme import SOMEBODY_ELSE, STATUSES
 from satwidget.errors import SatwidgetError
 from satwidget.widgets import Figure
 
@@ -20,7 +20,7 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     if problems.columns[0] != "problem" and problems.iloc[:, 0].nunique(dropna=False) > 1:
         raise SatwidgetError(f"A timeline is one person's. Choose the rows of one {problems.columns[0]} first.")
     problems = problems.head(MOST_PROBLEMS)
-    names = problems["problem"].where(problems["experiencer"] == "patient", problems["problem"] + " (somebody else)")
+    names = problems["problem"].where(problems["experiencer"] == "patient", problems["problem"] + SOMEBODY_ELSE)
     rows = [(name, *one) for name, evidence in zip(names, problems["evidence"], strict=True) for one in evidence]
     mentions = pd.DataFrame(rows, columns=["problem", "id", "at", "start", "end", "status", "sentence"])
     if not (dated := bool(mentions["at"].notna().all())):

@@ -52,6 +52,10 @@ def test_a_result_is_a_number_however_it_is_spelt_unless_it_is_words():
     assert [mean for _, mean in table(read_patients(events)).values()] == [1250.5, 7.5, -2, None, None]
 
 
+def test_a_column_of_patients_names_is_not_taken_for_the_codes():
+    assert SECRET not in str(read_patients(EVENTS.assign(name=SECRET)).names)
+
+
 def test_nothing_after_the_cut_off_or_without_a_date_gets_in(capsys):
     early = read_patients(EVENTS.assign(date=EVENTS.date.where(EVENTS.patient != "8")), until="2020-06-30")
     assert (table(early), len(early)) == (dict(list(READ.items())[:2]), 1)

@@ -13,6 +13,8 @@ CONDITION, EVENT, TIME, DURATION, PHASE, ORDER = KINDS = (
     "ordering word",
 )
 STATUSES = ("active", "inactive", "proposed", "resolved", "negated", "other")
+#: After the name of a condition that is not the patient's.
+SOMEBODY_ELSE = " (somebody else)"
 DATE, RELATIVE, FUZZY, PERSPECTIVE, PRONOUN = TIME_TYPES = (
     "date and time",
     "relative date and time",

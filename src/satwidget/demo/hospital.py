@@ -44,4 +44,6 @@ def hospital(patients: int = 3000, seed: int = 0) -> tuple[pd.DataFrame, list[st
         rows.append((patient, day, "note", None, None, None, None, f"[Synthetic note] {said} No chest pain."))
         if "Metformin" in drugs and results["HbA1c"] >= 7.5 and "Chronic kidney disease" not in has:
             eligible += [patient] * (random.random() < 0.8)
-    return pd.DataFrame(rows, columns=["patient", "date", "kind", "code", "name", "value", "unit", "text"]), eligible
+    return pd.DataFrame(
+        rows, columns=["patient", "date", "kind", "code", "description", "value", "unit", "text"]
+    ), eligible

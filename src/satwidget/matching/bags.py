@@ -1,6 +1,7 @@
 """A note as a bag of concepts."""
 
 from satwidget.clinical import annotate
+from satwidget.clinical.scheme import SOMEBODY_ELSE
 
 
 def bag_of(text: str) -> list[tuple[str, str]]:
@@ -8,6 +9,6 @@ def bag_of(text: str) -> list[tuple[str, str]]:
     bag = []
     for mention in annotate(text):
         if mention.existence == "yes":
-            whose = " (somebody else)" * (mention.experiencer == "other")
+            whose = SOMEBODY_ELSE * (mention.experiencer == "other")
             bag.append((((mention.concept or mention.name) + whose).upper(), mention.name + whose))
     return bag

@@ -15,7 +15,7 @@ from satwidget.notes.sources import parts_of
 from satwidget.notes.tables import Table
 
 DIAGNOSIS, MEDICATION, LAB, NOTE = KINDS = ("diagnosis", "medication", "lab", "note")
-ROLES = ("patient", "kind", "code", "value", "unit", "date", "text", "name")
+ROLES = ("patient", "kind", "code", "value", "unit", "date", "text", "description")
 #: The kind of a table that only lists who there is.
 PERSON = "person"
 
@@ -27,16 +27,17 @@ _USUAL = {
     "unit": "unit units",
     "date": "date eventdate datetime",
     "text": "text notetext",
-    "name": "name description",
+    # Not "name", which may well be the patient's.
+    "description": "description codename conceptname",
 }
 
 
 def _omop(prefix: str, date: str) -> dict[str, str]:
     """A concept id of 0 means "not mapped". The source value then stands in as the code."""
-    return {"patient": "personid", "code": f"{prefix}conceptid", "name": f"{prefix}sourcevalue", "date": date}
+    return {"patient": "personid", "code": f"{prefix}conceptid", "description": f"{prefix}sourcevalue", "date": date}
 
 
-_SYNTHEA = {"patient": "patient", "code": "code", "name": "description", "date": "start"}
+_SYNTHEA = {"patient": "patient", "code": "code", "description": "description", "date": "start"}
 _MEASURES = {"value": "valueasnumber", "unit": "unitconceptid", "unit_name": "unitsourcevalue"}
 #: By the name of the file, the kind of its events and the plain names of its columns.
 _LAYOUTS: dict[str, tuple[str, dict[str, str]]] = {

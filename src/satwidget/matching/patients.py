@@ -58,7 +58,7 @@ class Patients:
     #: For each concept, what to call it and its unit.
     names: Sequence[tuple[str, str]]
     blocks: list[list[Events]]
-    #: A row for each note that is no repeat: its patient's number, date, `concepts` by number, and maybe its text.
+    #: A row for each note: its patient's number, date, `concepts` by number (none for a repeat), and maybe its text.
     notes: pd.DataFrame
     #: The last day whose events count.
     until: np.datetime64 | None = None

@@ -1,4 +1,4 @@
-"""Reading events in batches. Each column is reduced to its different values first, so that few need any work."""
+"""Reading events, a batch at a time."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from satwidget.columns import plain
 from satwidget.cores import on_all_cores
 from satwidget.errors import SatwidgetError
 from satwidget.matching.bags import bag_of
+from satwidget.matching.coding import Coded, Refusing, combinations, days_of, values_of
 from satwidget.matching.layouts import DIAGNOSIS, LAB, MEDICATION, NOTE, PERSON, ROLES, Layout, tables_of
 from satwidget.matching.patients import Concept, Events, Indices, Numbers, Patients, in_blocks
 from satwidget.notes import NoteFormat, Source, cells
-from satwidget.notes.dates import dates
 from satwidget.notes.markup import all_as_seen
 from satwidget.notes.receipt import Counts
-from satwidget.notes.scan import cell_refusal
 from satwidget.notes.tables import Batch, Table
 from satwidget.progress import progress, tell
 
@@ -48,7 +46,7 @@ def read_patients(
     """Read an events table, OMOP's tables or Synthea's files: a file, a folder, a DataFrame or a list of them.
 
     An events table has the columns patient, kind (diagnosis, medication, lab or note) and code, and may have value,
-    unit, date, text and name. `columns` names yours if they differ, and takes `read_notes`' options for a file.
+    unit, date, text and description. `columns` names yours if they differ, and takes `read_notes`' options for a file.
     `until` is the last day whose events count; those without a date are then left out too.
     Without `texts`, only the concepts of the notes are kept, which is all that ranking needs.
     """
@@ -71,30 +69,11 @@ def last_day(until: object) -> np.datetime64 | None:
         raise SatwidgetError('until is a day, written like "2020-03-14".') from None
 
 
-class _Coded(NamedTuple):
-    """A column as its different `values`, and for each row the number of its own."""
-
-    rows: Indices
-    values: Any
-
-    @classmethod
-    def of(cls, column: Any, *, numbers: bool = False) -> "_Coded":
-        column = cells.written(column, numbers=numbers) if isinstance(column, list) else column
-        coded = column if isinstance(column, pa.DictionaryArray) else column.dictionary_encode()
-        if not coded.null_count:
-            return cls(np.asarray(coded.indices), coded.dictionary)
-        values = pa.concat_arrays([coded.dictionary, pa.nulls(1, coded.dictionary.type)])
-        return cls(np.asarray(coded.indices.cast(pa.int32()).fill_null(len(values) - 1)), values)
-
-    def words(self) -> list[str]:
-        return list(cells.without_blanks(cells.written(self.values)).fill_null("").to_pylist())
-
-
 class _Words(NamedTuple):
     kind: str
     code: str
     unit: str
-    name: str
+    description: str
     unit_name: str
 
 
@@ -104,7 +83,7 @@ _WORDS: tuple[str, ...] = _Words._fields
 class _Parsed(NamedTuple):
     batch: Batch
     columns: dict[str, Any]
-    patient: _Coded
+    patient: Coded
     #: For each row the number of its combination of kind, code, unit and so on, and for each of those its words.
     combination: Indices
     words: list[_Words]
@@ -131,7 +110,7 @@ class _Reader:
         self._meanings.clear()
         batches = (table.typed_batches or table.batches)(list(wanted.values()), Counts())
         for parsed in on_all_cores(lambda batch: self._parse(table, wanted, batch), batches):
-            self._take(parsed, layout, _Refusing(table, wanted, parsed.batch))
+            self._take(parsed, layout, Refusing(table, wanted, parsed.batch))
             yield parsed.batch.done
 
     def patients(self) -> Patients:
@@ -167,18 +146,18 @@ class _Reader:
     def _parse(self, table: Table, wanted: dict[str, int], batch: Batch) -> _Parsed:
         """What needs nothing of the batches before it."""
         columns = dict(zip(wanted, batch.columns, strict=True))
-        coded = {role: _Coded.of(columns[role]) for role in _WORDS if role in columns}
-        combination, examples = _combinations(list(coded.values()), len(batch.numbers))
+        coded = {role: Coded.of(columns[role]) for role in _WORDS if role in columns}
+        combination, examples = combinations(list(coded.values()), len(batch.numbers))
         words = {role: np.array(column.words(), dtype=object)[column.rows[examples]] for role, column in coded.items()}
         listed = list(map(_Words._make, zip(*(words.get(role, [""] * len(examples)) for role in _WORDS), strict=True)))
-        value = _values(
+        value = values_of(
             columns.get("value", pa.nulls(len(combination), pa.float64())),
             self.form.decimal,
-            _Refusing(table, wanted, batch),
+            Refusing(table, wanted, batch),
         )
-        return _Parsed(batch, columns, _Coded.of(columns["patient"]), combination, listed, value)
+        return _Parsed(batch, columns, Coded.of(columns["patient"]), combination, listed, value)
 
-    def _take(self, parsed: _Parsed, layout: Layout, refusing: "_Refusing") -> None:
+    def _take(self, parsed: _Parsed, layout: Layout, refusing: Refusing) -> None:
         meanings = [self._meanings.get(words) or self._meaning(words, layout, refusing) for words in parsed.words]
         kinds, concepts, is_data = ([meaning[part] for meaning in meanings] for part in range(3))
         unknown = np.array([kind is None for kind in kinds], dtype=np.bool_) & np.array(is_data, dtype=np.bool_)
@@ -193,7 +172,7 @@ class _Reader:
             blank = np.asarray(ids.is_null())[patient]
             refusing.any("patient", blank & keep & (concept >= 0), "is empty. Give every event its patient.")
             keep &= ~blank
-        days = self._days(parsed.columns.get("date"), keep, refusing)
+        days = days_of(parsed.columns.get("date"), keep, self.form.dayfirst, refusing)
         if self._until is not None and days is not None:
             self._undated += int((keep & np.isnat(days)).sum())
             keep &= days < self._until + 1
@@ -219,17 +198,7 @@ class _Reader:
             day, kept = None if days is None else days[row], text if self._keeps_texts else None
             self._notes.append((len(self._ids), patient[row], day, tuple(sorted(one for one in bag if one >= 0)), kept))
 
-    def _days(self, column: Any, keep: Indices, refusing: "_Refusing") -> Any:
-        if column is None:
-            return None
-        if not isinstance(column, list) and (pa.types.is_date(column.type) or pa.types.is_timestamp(column.type)):
-            return pd.DatetimeIndex(column.to_pandas(date_as_object=False)).tz_localize(None).to_numpy("datetime64[us]")
-        coded = _Coded.of(column)
-        used = np.bincount(coded.rows[keep], minlength=len(coded.values)) > 0
-        spellings = pc.if_else(used, cells.written(coded.values), None)
-        return refusing.coded("date", coded.rows, lambda: dates(spellings, self.form.dayfirst))[coded.rows]
-
-    def _meaning(self, words: _Words, layout: Layout, refusing: "_Refusing") -> tuple[str | None, int, bool]:
+    def _meaning(self, words: _Words, layout: Layout, refusing: Refusing) -> tuple[str | None, int, bool]:
         """The kind, the concept's number or -1, and whether the row is data: not empty, a footer or a header."""
         kind, (_, code, unit, name, unit_name) = layout.kind or _KINDS.get(plain(words.kind)), words
         if layout.is_omop:
@@ -248,50 +217,6 @@ class _Reader:
             self._concepts[concept] = len(self._names)
             self._names.append((name, unit))
         return self._concepts[concept]
-
-
-class _Refusing:
-    """Names the row and the column of a cell that cannot be used."""
-
-    def __init__(self, table: Table, columns: dict[str, int], batch: Batch) -> None:
-        self._table, self._columns, self._batch = table, columns, batch
-
-    def is_header(self, code: str) -> bool:
-        return "code" in self._columns and code == self._table.header[self._columns["code"]]
-
-    def any(self, role: str, faulty: Indices, problem: str) -> None:
-        if faulty.any():
-            place = f"{self._table.row_word} {self._batch.numbers[faulty.argmax()]} of {self._table.name}"
-            raise cell_refusal(place, self._table.header[self._columns[role]], problem) from None
-
-    def coded(self, role: str, rows: Indices, convert: Any) -> Any:
-        try:
-            return convert()
-        except cells.CellError as error:
-            self.any(role, rows == error.position, error.problem.replace("score=", "value="))
-            raise
-
-
-def _combinations(columns: list[_Coded], count: int) -> tuple[Indices, Indices]:
-    """For each of `count` rows the number of its combination of values, and for each combination one of its rows."""
-    key, size = np.zeros(count, dtype=np.int64), 1
-    for column in columns:
-        key, size = key * len(column.values) + column.rows, size * len(column.values)
-        if size > 2 * count:
-            key, different = pd.factorize(key)
-            size = len(different)
-    examples = np.full(size, -1, dtype=np.int32)
-    examples[key] = np.arange(count, dtype=np.int32)
-    return (np.cumsum(examples >= 0, dtype=np.int32) - 1).take(key), examples[examples >= 0]
-
-
-def _values(column: Any, decimal: str | None, refusing: _Refusing) -> Numbers:
-    if not isinstance(column, list) and (pa.types.is_floating(column.type) or pa.types.is_integer(column.type)):
-        values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-        return np.where(np.isinf(values), np.nan, values)
-    coded = _Coded.of(column, numbers=True)
-    texts = cells.written(coded.values, numbers=True)
-    return np.asarray(refusing.coded("value", coded.rows, lambda: cells.results(texts, decimal))[coded.rows])
 
 
 def _without_repeats(notes: pd.DataFrame) -> pd.DataFrame:

@@ -1,9 +1,10 @@
 """The widget in which people correct what the rules have marked."""
 
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from satwidget.clinical import ATTRIBUTES, STATUSES, Annotation
+from satwidget.clinical import ATTRIBUTES, STATUSES, Annotation, Relation
 from satwidget.errors import SatwidgetError
 from satwidget.review import Review
 from satwidget.review.annotating import MOST_ENTITIES
@@ -11,6 +12,38 @@ from satwidget.widgets.channel import Channel
 from satwidget.widgets.offsets import Offsets, Span
 
 Reply = dict[str, Any]
+
+
+@dataclass(frozen=True, repr=False)
+class EntityView:
+    id: int
+    kind: str
+    span: Span
+    attributes: dict[str, Any]
+    status: str | None
+    differences: list[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Sheet:
+    at: int
+    id: str
+    text: str
+    confirmed: bool
+    #: In the order of their starts.
+    entities: list[EntityView]
+    relations: list[Relation]
+
+    @classmethod
+    def of(cls, at: int, id: str, annotation: Annotation, said: dict[int, list[str]]) -> "Sheet":
+        statuses = annotation.statuses()
+        entities = sorted(annotation.entities.items(), key=lambda item: (item[1].start, -item[1].end))
+        spans = Offsets(annotation.text).for_browser([entity[1:3] for _, entity in entities])
+        views = [
+            EntityView(number, entity.kind, span, entity.attributes, statuses.get(number), said.get(number, []))
+            for (number, entity), span in zip(entities, spans, strict=True)
+        ]
+        return cls(at, id, annotation.text, annotation.confirmed, views, sorted(annotation.relations))
 
 
 class Annotator(Channel):
@@ -37,17 +70,8 @@ class Annotator(Channel):
         annotation = self._annotation(at)
         if len(annotation.entities) > MOST_ENTITIES:
             raise SatwidgetError(f"Note {at + 1:,} has over {MOST_ENTITIES:,} entities, the limit. Split it.")
-        statuses = annotation.statuses()
         said = self.review.annotation_differences(self._ids[at]) if self._ruling else {}
-        entities = sorted(annotation.entities.items(), key=lambda item: (item[1].start, -item[1].end))
-        spans = Offsets(annotation.text).for_browser([entity[1:3] for _, entity in entities])
-        rows = [
-            {"id": id, "kind": entity.kind, "span": span, "attributes": entity.attributes}
-            | {"status": statuses.get(id), "differences": said.get(id, [])}
-            for (id, entity), span in zip(entities, spans, strict=True)
-        ]
-        about = {"at": at, "id": self._ids[at], "text": annotation.text, "confirmed": annotation.confirmed}
-        return about | {"entities": rows, "relations": sorted(annotation.relations)}
+        return asdict(Sheet.of(at, self._ids[at], annotation, said))
 
     def answer_add(self, at: int, kind: str, span: Span) -> Reply:
         annotation = self._annotation(at)

@@ -1,11 +1,10 @@
 """What the pane is told about the conditions in a note."""
 
-from typing import Any
-
-import pandas as pd
+from dataclasses import dataclass
 
 from satwidget.clinical import annotate
 from satwidget.clinical.problems import Document, merge
+from satwidget.clinical.scheme import SOMEBODY_ELSE
 from satwidget.review import Review
 from satwidget.widgets.offsets import Offsets, Span
 
@@ -17,17 +16,30 @@ def keyword_statuses(review: Review, id: str, keywords: list[Span]) -> list[str]
     return [mention.status for mention in annotate(text, Offsets(text).for_python(keywords), terms=review.vocabulary)]
 
 
-def problem_rows(review: Review, id: str) -> dict[str, Any]:
-    annotation = review.best_annotation(id)
-    offsets = Offsets(annotation.text)
-    problems = merge([Document(id, annotation.text, annotation.mentions(review.vocabulary))])
-    rows = [
-        {
-            "name": problem.problem + " (somebody else)" * (problem.experiencer == "other"),
-            "status": problem.status,
-            "onset": None if pd.isna(problem.onset_text) else problem.onset_text,
-            "evidence": offsets.for_browser([(one.start, one.end) for one in problem.evidence]),
-        }
-        for problem in problems[:MOST_PROBLEMS]
-    ]
-    return {"rows": rows, "confirmed": annotation.confirmed}
+@dataclass(frozen=True, repr=False)
+class ProblemRow:
+    name: str
+    status: str
+    onset: str | None
+    evidence: list[Span]
+
+
+@dataclass(frozen=True)
+class ProblemsView:
+    rows: list[ProblemRow]
+    confirmed: bool
+
+    @classmethod
+    def of(cls, review: Review, id: str) -> "ProblemsView":
+        annotation = review.best_annotation(id)
+        offsets = Offsets(annotation.text)
+        rows = [
+            ProblemRow(
+                problem.problem + SOMEBODY_ELSE * (problem.experiencer == "other"),
+                problem.status,
+                problem.onset_text,
+                offsets.for_browser([(one.start, one.end) for one in problem.evidence]),
+            )
+            for problem in merge([Document(id, annotation.text, annotation.mentions(review.vocabulary))])
+        ]
+        return cls(rows[:MOST_PROBLEMS], annotation.confirmed)

@@ -12,7 +12,7 @@ from satwidget.charts import agreement_chart, gain_chart, saturation_chart, spec
 from satwidget.errors import SatwidgetError
 from satwidget.review import Note, Review
 from satwidget.widgets.channel import Channel
-from satwidget.widgets.conditions import keyword_statuses, problem_rows
+from satwidget.widgets.conditions import ProblemsView, keyword_statuses
 from satwidget.widgets.messages import BacktestView, HistoryRow, NoteView, Overview, PlanView, Queue, Setup, Why
 from satwidget.widgets.offsets import Span
 from satwidget.widgets.watcher import Watcher
@@ -112,7 +112,7 @@ class ReviewWidget(Channel):
         return keyword_statuses(self.review, id, keywords)
 
     def answer_problems(self, id: str) -> Reply:
-        return problem_rows(self.review, id)
+        return asdict(ProblemsView.of(self.review, id))
 
     def answer_rank(self, rank: int) -> Reply:
         if self.review.awaits_you(rank):
