@@ -19,6 +19,8 @@ from tests.postgres import free_port
 LAPTOP = {"width": 1366, "height": 768}
 # The pane ignores a label within 200 ms of drawing a note.
 GLANCE_MS = 260
+# And within a second of one that came unasked, which a kernel may take another to notice.
+SURPRISE_MS = 2500
 SETTINGS = {
     "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
@@ -167,6 +169,9 @@ class Notebook:
 
     def show(self, locator):
         locator.evaluate("element => element.scrollIntoView({block: 'center'})")
+
+    def notice_the_new_note(self):
+        self.page.wait_for_timeout(SURPRISE_MS)
 
     def press(self, key):
         """At the pace of a person who looks at the note first."""

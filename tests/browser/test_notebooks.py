@@ -9,6 +9,7 @@ def test_the_demo_plays_to_a_confirmed_stop_and_reviewing_goes_on_past_it(run):
     expect(notebook.status).to_contain_text("Confirmed: at least 80% of the positive encounters", timeout=180_000)
     expect(notebook.page.get_by_role("button", name="Play the simulated reviewer")).to_be_visible()
     notebook.text.click()
+    notebook.notice_the_new_note()
     notebook.press("4")
     expect(notebook.receipt).to_contain_text("Saved: No seizure")
     assert "SYN-" not in notebook.saved()

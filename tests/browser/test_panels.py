@@ -35,6 +35,7 @@ def test_a_review_is_planned_back_tested_and_finished_by_a_blind_audit(run):
 
     page.get_by_role("button", name="Finish at random").click()
     expect(page.get_by_role("button", name="Finish at random")).to_be_hidden()
+    notebook.notice_the_new_note()
     for _ in range(2):
         before = notebook.text.inner_text()
         notebook.press("2")

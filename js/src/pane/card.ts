@@ -44,5 +44,10 @@ function row({ name, unit, value, mean, low, high }: Result): (Node | string)[] 
   const place = Math.min(100, Math.max(0, 25 + (50 * (value - low)) / (high - low || 1)));
   const where = value < low ? "below" : value > high ? "above" : "within";
   const track = h("span", { class: "sw-track", "aria-hidden": "true", style: `--at: ${place}%` });
-  return [title, shown, range, h("span", {}, track, where === "within" ? h("small", {}, where) : h("b", {}, where))];
+  return [
+    title,
+    shown,
+    range,
+    h("span", {}, track, where === "within" ? h("small", {}, where) : h("strong", {}, where)),
+  ];
 }

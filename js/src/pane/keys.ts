@@ -42,7 +42,7 @@ export function keyHelp(): HTMLElement {
     h("span", {}, help),
   ]);
   const statuses = ["active", "inactive", "proposed", "resolved", "negated", "other"];
-  const samples = statuses.flatMap((status) => [" ", h("i", { "data-status": status }, status)]);
+  const samples = statuses.flatMap((status) => [" ", h("em", { "data-status": status }, status)]);
   const parts = [h("div", { class: "sw-keys" }, ...terms), h("p", { class: "sw-legend" }, "Keywords:", ...samples)];
   return h("aside", { "aria-label": "Keys", tabindex: "0", hidden: "" }, ...parts);
 }

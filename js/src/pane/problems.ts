@@ -42,7 +42,7 @@ export class Problems {
     });
     const more = [onset, evidence.length > 1 ? `${evidence.length} mentions` : null].filter(Boolean).join(", ");
     row.title = name;
-    row.append(h("i", { "data-status": status }, status), h("small", {}, ` ${more}`));
+    row.append(h("em", { "data-status": status }, status), h("small", {}, ` ${more}`));
     return row;
   }
 }
