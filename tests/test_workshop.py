@@ -12,7 +12,9 @@ LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("workshop-*.ipyn
 
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
-    return tmp_path_factory.mktemp("workshop")
+    folder = tmp_path_factory.mktemp("workshop")
+    (folder / "workshop-seed.txt").write_text("class")
+    return folder
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
@@ -36,6 +38,7 @@ def test_the_course_takes_ninety_minutes():
 
 def test_each_learner_keeps_their_own_notes_and_learns_what_they_missed(tmp_path, monkeypatch, open_review, capsys):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "workshop-seed.txt").write_text("one")
     me = sw.demo.Workshop()
     assert "truth" not in me.notes
     assert me.notes.equals(sw.demo.Workshop().notes)

@@ -2,6 +2,7 @@
 
 import secrets
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 
@@ -51,7 +52,7 @@ class Workshop:
                     for _ in range(10 if count is None else min(10, count - done)):
                         if (note := colleague.next()) is None:
                             return
-                        slipped = secrets.randbelow(1000) < 1000 * slips
+                        slipped = Random(f"{name} {note.id}").random() < slips
                         colleague.label(note.id, names[names.index(self._truth[note.id]) - slipped])
                         done += 1
 
