@@ -74,3 +74,19 @@ def database(postgres_server, monkeypatch, tmp_path):
 def place(request):
     """Where a new review can go, on each backend."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="notes.csv", **arguments):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return sw.read_notes(tmp_path / name, **arguments)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def hospital():
+    """Its events, the same as read, and the eligible."""
+    events, eligible = sw.demo.hospital(1200)
+    return events, sw.matching.read_patients(events), eligible

@@ -7,14 +7,14 @@ from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
     from satwidget import agreement, clinical, demo, matching, ranking, saturation, spark, stopping
-    from satwidget.comparison import RankerComparison
-    from satwidget.form import review_form
+    from satwidget.app.form import review_form
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.outputs.verification import verify
     from satwidget.review import Note, Review, Scope, Status
-    from satwidget.screening import evaluation_plot, review_patients
-    from satwidget.study import SaturationStudy
-    from satwidget.timeline import problem_timeline
+    from satwidget.studies.patients import evaluation_plot, review_patients
+    from satwidget.studies.rankers import RankerComparison
+    from satwidget.studies.saturation import SaturationStudy
+    from satwidget.studies.timeline import problem_timeline
 
 __all__ = [
     "Note",
@@ -46,16 +46,16 @@ __all__ = [
 _PACKAGES = {"agreement", "clinical", "demo", "matching", "ranking", "saturation", "spark", "stopping"}
 _HOMES = {
     "Note": "review",
-    "RankerComparison": "comparison",
+    "RankerComparison": "studies.rankers",
     "Receipt": "notes",
     "Review": "review",
-    "SaturationStudy": "study",
+    "SaturationStudy": "studies.saturation",
     "Scope": "review",
     "Status": "review",
-    "problem_timeline": "timeline",
-    "evaluation_plot": "screening",
-    "review_patients": "screening",
-    "review_form": "form",
+    "problem_timeline": "studies.timeline",
+    "evaluation_plot": "studies.patients",
+    "review_patients": "studies.patients",
+    "review_form": "app.form",
     "read_notes": "notes",
     "read_table": "notes",
     "verify": "outputs.verification",

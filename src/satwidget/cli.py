@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import satwidget
+from satwidget._files import as_path
+from satwidget.app.servers import open_demo, open_form
 from satwidget.errors import SatwidgetError
-from satwidget.files import as_path
-from satwidget.launching import open_demo, open_form
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from satwidget.columns import find_column
+from satwidget._columns import find_column
 from satwidget.errors import SatwidgetError
 from satwidget.matching.matcher import is_spark
-from satwidget.notes import cells
-from satwidget.notes.markup import all_as_seen
 from satwidget.ranking import estimators
+from satwidget.tables import cells
+from satwidget.tables.markup import all_as_seen
 
 
 def score_notes(ranker: Any, notes: Any, *, text: str | None = None) -> Any:

@@ -109,7 +109,7 @@ def test_from_a_wheel_with_the_lowest_dependencies_that_are_declared(machine, wh
     run(*uv, "install", *options, wheel, *tools, "--requirement", "-", input=lowest)
     assert machine.reviews_a_file(browser)
     # What is left out needs Spark, PyTorch or minutes, and depends little on these versions.
-    left_out = ["browser", "matching/test_spark.py", "store/test_crowd.py", "test_workshop.py"]
+    left_out = ["browser", "matching/test_spark.py", "store/test_crowd.py", "demo/test_workshop.py"]
     options = ["-q", "--tb=short", "-p", "no:cacheprovider", *(f"--ignore=tests/{name}" for name in left_out)]
     run(machine.python, "-m", "pytest", *options, cwd=ROOT, env=os.environ | {"CI": ""})
 

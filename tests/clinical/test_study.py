@@ -10,8 +10,8 @@ from sklearn.metrics import cohen_kappa_score
 import satwidget as sw
 from satwidget.agreement import match_spans
 from satwidget.clinical import Annotation, StatusStudy
+from satwidget.clinical.agreement import AnnotatorAgreement
 from satwidget.clinical.classifiers import best_first
-from satwidget.clinical.concord import AnnotatorAgreement
 from satwidget.clinical.scheme import DEFAULTS
 
 

@@ -115,7 +115,7 @@ def test_events_add_up_as_pandas_has_it_however_they_fall_into_batches_and_block
     events = pd.DataFrame(rows, columns=["patient", "code", "value"]).assign(kind="lab").astype({"value": float})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("satwidget.matching.patients._BLOCK_BITS", 2)
-        patch.setattr("satwidget.notes.columnar._TYPED_ROWS", 5)
+        patch.setattr("satwidget.tables.columnar._TYPED_ROWS", 5)
         read = table(read_patients(events))
     grouped = events.groupby(["patient", "code"]).value.agg(["size", "mean"])
     assert read == {

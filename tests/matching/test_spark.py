@@ -60,7 +60,7 @@ def test_no_patient_is_split_between_two_batches(monkeypatch):
 
 
 def test_a_model_is_fitted_and_a_review_opens_from_spark_with_the_true_denominator(hospital, events, path, monkeypatch):
-    for module in ["matching.matcher", "screening"]:
+    for module in ["matching.matcher", "studies.patients"]:
         monkeypatch.setattr(f"satwidget.{module}.BACKGROUND", 300)
     _, patients, eligible = hospital
     model, local = (PatientRanker().fit(source, eligible[:8]) for source in (events, patients))

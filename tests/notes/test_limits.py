@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import satwidget as sw
-from satwidget.notes.tables import LONGEST_NOTE
+from satwidget.tables.table import LONGEST_NOTE
 
 
 def test_a_note_at_the_limit_is_read_and_one_past_it_is_refused(read):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.checks import as_confidence
+from satwidget._checks import as_confidence
 from satwidget.errors import SatwidgetError
 
 MOST_LABELS = 100

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from satwidget._columns import plain
 from satwidget.clinical.annotation import Annotation, Entity, Relation, can_link, checked_entity
 from satwidget.clinical.scheme import ATTRIBUTES, CONDITION, KINDS, ORDER, STATUSES, TARGETS
-from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
 
 #: On every entity of an annotation that no person has finished.

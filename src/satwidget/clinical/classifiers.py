@@ -13,9 +13,9 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from satwidget._progress import progress
 from satwidget.clinical.scheme import ATTRIBUTES, CONDITION, PHASE, STATUSES, Mention
 from satwidget.errors import SatwidgetError
-from satwidget.progress import progress
 
 MODELS = ("decision tree", "naive Bayes", "SVM")
 TRAINING_SHARE = 0.7

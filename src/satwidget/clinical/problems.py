@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
+from satwidget._columns import plain, usual_names
+from satwidget._progress import progress
 from satwidget.clinical.annotating import annotate
 from satwidget.clinical.scheme import STATUSES, Mention
 from satwidget.clinical.times import DAYS
 from satwidget.clinical.tokens import stems_of
 from satwidget.clinical.vocabulary import Terms, vocabulary_with
-from satwidget.columns import plain, usual_names
 from satwidget.errors import SatwidgetError
 from satwidget.notes import is_table_path, read_notes
-from satwidget.notes.cells import CellError
-from satwidget.notes.dates import dates
-from satwidget.progress import progress
+from satwidget.tables.cells import CellError
+from satwidget.tables.dates import dates
 
 _LEVELS = {"note": "id", "group": "group", "patient": "patient"}
 

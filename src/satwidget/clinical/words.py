@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from satwidget.checks import as_texts
+from satwidget._checks import as_texts
 from satwidget.clinical.annotating import annotate
 from satwidget.clinical.vocabulary import Terms, vocabulary_with
 

@@ -6,11 +6,11 @@ from random import Random
 
 import pandas as pd
 
+from satwidget._wording import percent, percent_down
 from satwidget.demo.cohorts import cohort
 from satwidget.demo.reviewer import NAME
 from satwidget.demo.stories import CRITERIA, KEYWORDS, LABELS
 from satwidget.review import Review
-from satwidget.wording import percent, percent_down
 
 ENCOUNTERS = 2500
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from satwidget._files import PathName, as_path, draft_of
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path, draft_of
 from satwidget.matching.matcher import Matcher, is_spark
 from satwidget.matching.patients import Cells, Indices, Patients
-from satwidget.notes.sources import refusing
+from satwidget.tables.sources import refusing
 
 _MARK = {"satwidget_alerts": 1}
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from satwidget.columns import plain
+from satwidget._columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.matching.layouts import ROLES
 from satwidget.matching.matcher import Matcher

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from satwidget.matching.patients import Indices, Numbers
-from satwidget.notes import cells
-from satwidget.notes.dates import dates
 from satwidget.notes.scan import cell_refusal
-from satwidget.notes.tables import Batch, Table
+from satwidget.tables import cells
+from satwidget.tables.dates import dates
+from satwidget.tables.table import Batch, Table
 
 
 class Coded(NamedTuple):

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.matching.layouts import KINDS
 from satwidget.matching.matcher import Matcher, checked_enrolled, rows_with_data
 from satwidget.matching.ranker import PatientRanker
 from satwidget.matching.target import TargetPatient
-from satwidget.progress import progress
 
 MEASURES = ["AUC", "P@5", "P@10", "MAP", "MRR"]
 

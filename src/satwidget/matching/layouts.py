@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from satwidget.columns import find_column, plain
+from satwidget._columns import find_column, plain
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Source, is_table_path
-from satwidget.notes.folders import files_in
-from satwidget.notes.formats import Tables
-from satwidget.notes.sources import parts_of
-from satwidget.notes.tables import Table
+from satwidget.tables.folders import files_in
+from satwidget.tables.formats import Tables
+from satwidget.tables.sources import parts_of
+from satwidget.tables.table import Table
 
 DIAGNOSIS, MEDICATION, LAB, NOTE = KINDS = ("diagnosis", "medication", "lab", "note")
 ROLES = ("patient", "kind", "code", "value", "unit", "date", "text", "description")

@@ -12,7 +12,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.matching.layouts import LAB
 from satwidget.matching.patients import Concept, Indices, Numbers, Patients
 from satwidget.matching.reading import last_day, read_patients
-from satwidget.notes.cells import id_texts
+from satwidget.tables.cells import id_texts
 
 FEWEST_ENROLLED = 3
 MOST_ENROLLED = 20_000

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.cores import on_all_cores
+from satwidget._cores import on_all_cores
 
 Indices = NDArray[Any]
 Numbers = NDArray[np.float64]

@@ -8,18 +8,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from satwidget.columns import plain
-from satwidget.cores import on_all_cores
+from satwidget._columns import plain
+from satwidget._cores import on_all_cores
+from satwidget._progress import progress, tell
 from satwidget.errors import SatwidgetError
 from satwidget.matching.bags import bag_of
 from satwidget.matching.coding import Coded, Refusing, combinations, days_of, values_of
 from satwidget.matching.layouts import DIAGNOSIS, LAB, MEDICATION, NOTE, PERSON, ROLES, Layout, tables_of
 from satwidget.matching.patients import Concept, Events, Indices, Numbers, Patients, in_blocks
-from satwidget.notes import NoteFormat, Source, cells
-from satwidget.notes.markup import all_as_seen
-from satwidget.notes.receipt import Counts
-from satwidget.notes.tables import Batch, Table
-from satwidget.progress import progress, tell
+from satwidget.notes import NoteFormat, Source
+from satwidget.tables import cells
+from satwidget.tables.markup import all_as_seen
+from satwidget.tables.receipt import Counts
+from satwidget.tables.table import Batch, Table
 
 MOST_PATIENTS = 50_000_000
 MOST_CONCEPTS = 2_000_000

@@ -4,13 +4,13 @@ import json
 
 import numpy as np
 
+from satwidget._files import PathName, as_path, draft_of
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path, draft_of
 from satwidget.matching.layouts import KINDS
 from satwidget.matching.matcher import Trait
 from satwidget.matching.target import TargetPatient
 from satwidget.matching.topics import Topics
-from satwidget.notes.sources import refusing
+from satwidget.tables.sources import refusing
 
 FORMAT = 1
 

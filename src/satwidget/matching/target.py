@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from satwidget._files import PathName
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName
 from satwidget.matching.layouts import KINDS, LAB, NOTE
 from satwidget.matching.matcher import Matcher, Trait
 from satwidget.matching.patients import Cells, Concept, Indices, Numbers, Patients

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from satwidget.columns import find_column, plain, usual_names
-from satwidget.notes import cells
-from satwidget.notes.arguments import ROLES, NoteFormat
-from satwidget.notes.formats import Tables
+from satwidget._columns import find_column, plain, usual_names
+from satwidget._progress import progress, tell
 from satwidget.notes.reader import ORIGIN, NoteReader
-from satwidget.notes.receipt import Counts
 from satwidget.notes.scan import cell_refusal
-from satwidget.notes.sources import Source, parts_of
-from satwidget.progress import progress, tell
+from satwidget.tables import cells
+from satwidget.tables.arguments import ROLES, NoteFormat
+from satwidget.tables.formats import Tables
+from satwidget.tables.receipt import Counts
+from satwidget.tables.sources import Source, parts_of
 
 
 class _OfOneRead(dict[str, Any]):

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pandas as pd
 
-from satwidget.columns import plain
+from satwidget._columns import plain
 from satwidget.errors import SatwidgetError
-from satwidget.notes.arguments import NoteFormat
-from satwidget.notes.cells import among
-from satwidget.notes.formats import Tables
 from satwidget.notes.roles import expected_names, if_present, locate
 from satwidget.notes.scan import Scan
-from satwidget.notes.sources import Source, parts_of
-from satwidget.notes.tables import Table
+from satwidget.tables.arguments import NoteFormat
+from satwidget.tables.cells import among
+from satwidget.tables.formats import Tables
+from satwidget.tables.sources import Source, parts_of
+from satwidget.tables.table import Table
 
 
 def scan_of(source: Source, form: NoteFormat, named: Mapping[str, str | None], id_of_notes: str | None) -> Scan:

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from satwidget.notes.cells import Texts
 from satwidget.notes.scan import TOO_LONG, Piece, Scan
-from satwidget.notes.tables import LONGEST_NOTE
+from satwidget.tables.cells import Texts
+from satwidget.tables.table import LONGEST_NOTE
 
 
 class Lines:

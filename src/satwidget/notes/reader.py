@@ -12,19 +12,19 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from satwidget.columns import plain
+from satwidget._columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.notes import lines
-from satwidget.notes.arguments import ROLES, NoteFormat
-from satwidget.notes.cells import Texts
-from satwidget.notes.formats import Tables
 from satwidget.notes.joins import check_match, read_scores
-from satwidget.notes.markup import all_as_seen
-from satwidget.notes.receipt import Counts, Receipt
 from satwidget.notes.roles import expected_names, layout_columns, locate
 from satwidget.notes.scan import Piece, Scan, lengths_from
-from satwidget.notes.sources import Source, parts_of
-from satwidget.notes.tables import Table
+from satwidget.tables.arguments import ROLES, NoteFormat
+from satwidget.tables.cells import Texts
+from satwidget.tables.formats import Tables
+from satwidget.tables.markup import all_as_seen
+from satwidget.tables.receipt import Counts, Receipt
+from satwidget.tables.sources import Source, parts_of
+from satwidget.tables.table import Table
 
 #: The key in `DataFrame.attrs` under which `read_notes` records how it read them.
 ORIGIN = "satwidget.origin"

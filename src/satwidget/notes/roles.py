@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from satwidget.columns import USUAL_NAMES, find_column, plain, usual_names
+from satwidget._columns import USUAL_NAMES, find_column, plain, usual_names
 from satwidget.errors import SatwidgetError
-from satwidget.notes.tables import Table
+from satwidget.tables.table import Table
 
 #: Columns that one system's layout has: MIMIC-III's flag, and the version of a note in Epic Clarity with its order.
 _LAYOUT = {"error": ["iserror"], "version": ["notecsnid"], "contact": ["contactdatereal", "contactnum"]}

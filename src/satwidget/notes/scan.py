@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
-from satwidget.notes import cells
-from satwidget.notes.arguments import NoteFormat
-from satwidget.notes.cells import Texts
-from satwidget.notes.dates import dates
-from satwidget.notes.formats import Tables
-from satwidget.notes.receipt import Counts
-from satwidget.notes.tables import EMPTY, LONGEST_NOTE, NO_DATA, Batch, Table
+from satwidget.tables import cells
+from satwidget.tables.arguments import NoteFormat
+from satwidget.tables.cells import Texts
+from satwidget.tables.dates import dates
+from satwidget.tables.formats import Tables
+from satwidget.tables.receipt import Counts
+from satwidget.tables.table import EMPTY, LONGEST_NOTE, NO_DATA, Batch, Table
 
 MOST_ROWS = 50_000_000
 TOO_LONG = f"has over {LONGEST_NOTE:,} characters, the limit. Split the note."

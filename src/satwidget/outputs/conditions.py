@@ -11,15 +11,15 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget._files import PathName
+from satwidget._progress import progress
 from satwidget.clinical import to_brat
 from satwidget.clinical.brat import brat_configuration
 from satwidget.clinical.problems import sentence_of
 from satwidget.clinical.scheme import CONDITION, DEFAULTS
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName
 from satwidget.outputs.omop import write_table
 from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
-from satwidget.progress import progress
 from satwidget.review import Review
 from satwidget.review.dossier import kept_files
 from satwidget.review.standoff import file_name

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from satwidget._files import PathName, as_path
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path
 from satwidget.outputs import labelstudio, omop, redcap
 from satwidget.outputs.tables import WRITERS, write_csv
 from satwidget.outputs.writing import Writers, destination_of, write_all

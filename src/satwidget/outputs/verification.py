@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from satwidget._files import PathName, as_path
+from satwidget._wording import percent, percent_down
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path
 from satwidget.notes.scan import MOST_ROWS
-from satwidget.notes.sources import refusing
 from satwidget.outputs.trail import TRAIL_FORMAT, fingerprint_of, link, result_of
 from satwidget.review.assessment import Evidence, new_proof
 from satwidget.review.settings import Settings
 from satwidget.review.state import State
 from satwidget.store import LoggedEvent
-from satwidget.wording import percent, percent_down
+from satwidget.tables.sources import refusing
 
 #: A report may be checked against the first characters of its fingerprint, if there are this many.
 SHORTEST_FINGERPRINT = 16

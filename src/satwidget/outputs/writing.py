@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from satwidget._files import PathName, as_path, draft_of
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path, draft_of
 
 Writers = dict[Path, Callable[[Path], object]]
 

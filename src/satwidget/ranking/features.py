@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from satwidget.cores import on_all_cores
+from satwidget._cores import on_all_cores
+from satwidget._progress import Advance
 from satwidget.errors import SatwidgetError
-from satwidget.progress import Advance
 from satwidget.ranking.terms import Vocabulary
 from satwidget.ranking.words import batches_of
 

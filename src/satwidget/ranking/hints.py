@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
-from satwidget.cores import on_all_cores
+from satwidget._cores import on_all_cores
 from satwidget.ranking.features import Floats
 from satwidget.ranking.words import batches_of
 

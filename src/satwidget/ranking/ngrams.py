@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from satwidget.cores import on_all_cores
+from satwidget._cores import on_all_cores
 from satwidget.ranking.words import Codes, Words, batches_of, followed
 
 #: Words that agree in this many letters count as one.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import xlogy
 
-from satwidget.checks import as_labels
+from satwidget._checks import as_labels
 from satwidget.errors import SatwidgetError
 
 

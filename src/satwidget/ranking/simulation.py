@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from satwidget.checks import as_keywords, as_labels, as_scores, as_target, as_texts
+from satwidget._checks import as_keywords, as_labels, as_scores, as_target, as_texts
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.embeddings import check_embeddings, embed, with_embeddings
 from satwidget.ranking.estimators import EstimatorLearner, check_estimator, is_trained, text_scores

@@ -15,9 +15,9 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.svm import LinearSVC
 
-from satwidget.checks import as_labels, as_texts
+from satwidget._checks import as_labels, as_texts
+from satwidget._files import PathName, as_path, draft_of
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path, draft_of
 from satwidget.ranking.ngrams import Ngrams
 from satwidget.ranking.selection import mrmr
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from satwidget.cores import on_all_cores
+from satwidget._cores import on_all_cores
 from satwidget.ranking.words import Words, followed
 
 #: Cutting words to this length joins "seizure" with "seizures", in any language, without a list of endings.

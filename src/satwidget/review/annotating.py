@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
+from satwidget._files import PathName
+from satwidget._progress import progress
 from satwidget.clinical import Annotation, Mention, analyse, annotate
+from satwidget.clinical.agreement import AnnotatorAgreement, differences, united
 from satwidget.clinical.annotation import checked_entity
-from satwidget.clinical.concord import AnnotatorAgreement, differences, united
 from satwidget.clinical.problems import Document, lists_of
 from satwidget.clinical.vocabulary import Vocabulary, vocabulary_with
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName
-from satwidget.notes.cells import among
-from satwidget.progress import progress
 from satwidget.review.handle import Handle, find_note
 from satwidget.review.markings import change_between, is_finished, replayed
 from satwidget.review.standoff import read_standoff
 from satwidget.store import Event
+from satwidget.tables.cells import among
 
 if TYPE_CHECKING:
     from satwidget.review.review import Review

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.checks import as_target, threshold_of
+from satwidget._checks import as_target, threshold_of
 from satwidget.review.assessment import Assessment
 from satwidget.stopping import backtest
 

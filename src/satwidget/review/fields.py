@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from satwidget.columns import plain
+from satwidget._columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.review.cases import fields_of
 from satwidget.store import LoggedEvent

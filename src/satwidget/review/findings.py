@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from satwidget._wording import about, percent, percent_down
 from satwidget.review.assessment import Assessment
 from satwidget.stopping.known import known_needed
-from satwidget.wording import about, percent, percent_down
 
 #: A yield that rises by this many standard errors is worth a warning even before it holds up a stop.
 PLAINLY_RISING = 3.5

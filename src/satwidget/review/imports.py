@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from satwidget.columns import BLANKS, TRUTH, plain
+from satwidget._columns import BLANKS, TRUTH, plain
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Receipt, Source
-from satwidget.notes.cells import among
 from satwidget.notes.joins import check_match, scan_of
-from satwidget.notes.receipt import Counts
 from satwidget.notes.scan import Scan
-from satwidget.notes.sources import parts_of
 from satwidget.review.journal import Journal
 from satwidget.store import Event
+from satwidget.tables.cells import among
+from satwidget.tables.receipt import Counts
+from satwidget.tables.sources import parts_of
 
 #: ASReview's label columns, where -1 means "not seen".
 _ASREVIEW = {"asreviewlabel", "included", "finalincluded", "labelincluded"}

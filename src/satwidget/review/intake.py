@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from satwidget._progress import Advance, progress, tell
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, NoteReader, Receipt, Source
-from satwidget.notes.cells import among
-from satwidget.progress import Advance, progress, tell
 from satwidget.review.journal import Journal
-from satwidget.review.queue import count_records, queue_of
 from satwidget.review.rankers import Ranker, check_ranking
 from satwidget.review.scope import in_scope
 from satwidget.review.settings import Settings, unit_for
+from satwidget.review.starting_order import count_records, queue_of
 from satwidget.review.state import State
 from satwidget.store import Event, Store, Transaction
+from satwidget.tables.cells import among
 
 _DETAILS = ("checksum", "score", "group", "patient", "date", "kind")
 #: About this share of an import's time goes on reading. The rest is ranking and indexing.

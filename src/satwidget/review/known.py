@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
-from satwidget.notes.cells import id_texts
 from satwidget.store import Transaction
+from satwidget.tables.cells import id_texts
 
 MOST_KNOWN = 20_000
 

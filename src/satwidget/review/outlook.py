@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.checks import threshold_of
+from satwidget._checks import threshold_of
 from satwidget.review.assessment import Assessment
 from satwidget.review.planning import confirmation
 from satwidget.review.status import Status, status_of

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
-from satwidget.progress import progress
 from satwidget.review.known import known_records
 from satwidget.review.settings import Settings
 from satwidget.store import Transaction

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from satwidget._files import as_path
 from satwidget.errors import SatwidgetError
-from satwidget.files import as_path
 from satwidget.notes import is_table_path, read_table
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 
-from satwidget.files import PathName
+from satwidget._files import PathName
 from satwidget.review import frames
 from satwidget.review.backtest import backtest_of
 from satwidget.review.dossier import Dossier

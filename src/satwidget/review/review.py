@@ -7,11 +7,11 @@ from dataclasses import replace
 from inspect import signature
 from typing import Any, Self
 
-from satwidget.checks import as_audit, as_target
+from satwidget._checks import as_audit, as_target
+from satwidget._files import PathName
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName
 from satwidget.notes import NoteFormat, Receipt, Source, is_table_path
-from satwidget.progress import progress
 from satwidget.review import imports, intake
 from satwidget.review.annotating import Annotating
 from satwidget.review.assessment import Assessor

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from satwidget.checks import as_audit, as_confidence, as_keywords, as_target
+from satwidget._checks import as_audit, as_confidence, as_keywords, as_target
+from satwidget._columns import plain
 from satwidget.clinical.vocabulary import check_terms
-from satwidget.columns import plain
 from satwidget.errors import SatwidgetError
 from satwidget.review.fields import check_fields, check_kept
 from satwidget.review.known import check_ids

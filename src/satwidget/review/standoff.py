@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
+from satwidget._files import PathName, as_path
 from satwidget.clinical import Annotation, from_brat
 from satwidget.errors import SatwidgetError
-from satwidget.files import PathName, as_path
-from satwidget.notes.sources import refusing
+from satwidget.tables.sources import refusing
 
 
 def file_name(id: str) -> str:

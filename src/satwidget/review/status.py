@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from satwidget._wording import percent, percent_down
 from satwidget.review.assessment import Assessment
 from satwidget.review.findings import Finding, findings_of
 from satwidget.review.scope import describe
 from satwidget.review.settings import Settings
 from satwidget.stopping.proof import Route
-from satwidget.wording import percent, percent_down
 
 Verdict = Literal["continue", "likely", "confirmed"]
 

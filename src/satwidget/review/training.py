@@ -16,9 +16,9 @@ from satwidget.ranking.estimators import EstimatorLearner
 from satwidget.ranking.hints import score_hints
 from satwidget.ranking.learner import Learner, Ranking
 from satwidget.ranking.phrases import Phrase, by_learner
-from satwidget.review.cache import Cache
 from satwidget.review.cases import Case
 from satwidget.review.known import known_records
+from satwidget.review.queue.cache import Cache
 from satwidget.review.rankers import Ranker
 from satwidget.review.refining import PatientLearner
 from satwidget.review.settings import Settings

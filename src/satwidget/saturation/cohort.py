@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.checks import as_scored_labels, as_scores
-from satwidget.columns import BLANKS, TRUTH, find_column, plain
+from satwidget._checks import as_scored_labels, as_scores
+from satwidget._columns import BLANKS, TRUTH, find_column, plain
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.ratios import positive_ratios
 

@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardSca
 from sklearn.svm import SVR
 from sklearn.utils.validation import check_is_fitted
 
-from satwidget.checks import as_labels, as_scores
+from satwidget._checks import as_labels, as_scores
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.ratios import positive_ratios
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from satwidget.checks import as_scored_labels
+from satwidget._checks import as_scored_labels
 
 
 def positive_ratios(scores: ArrayLike, labels: ArrayLike) -> pd.DataFrame:

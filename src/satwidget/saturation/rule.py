@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.special import ndtri
 from sklearn.linear_model import LogisticRegression
 
-from satwidget.checks import as_confidence, as_scores, as_target
+from satwidget._checks import as_confidence, as_scores, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.model import SaturationModel

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
-from satwidget.checks import as_confidence
+from satwidget._checks import as_confidence
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.ratios import positive_ratios

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from satwidget.checks import as_labels, as_target
+from satwidget._checks import as_labels, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.rules import first_dry_spell, first_stop
 

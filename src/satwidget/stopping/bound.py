@@ -8,7 +8,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from satwidget.checks import as_confidence, as_labels, as_total
+from satwidget._checks import as_confidence, as_labels, as_total
 from satwidget.stopping.wealth import Wealth
 
 #: The yield counts as rising once the positives' mean place is this many standard errors past the middle.

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import betainc, ndtri, softmax
 
-from satwidget.checks import as_labels, as_total
+from satwidget._checks import as_labels, as_total
 from satwidget.stopping.curves import Numbers, lift, share_below
 
 COVERAGE = 0.9

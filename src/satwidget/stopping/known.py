@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtrc
 
-from satwidget.checks import as_confidence, as_target
+from satwidget._checks import as_confidence, as_target
 from satwidget.errors import SatwidgetError
 
 #: The known cases' part of the risk, 1 - confidence. The bets keep the rest.

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from satwidget.checks import as_confidence, as_target, as_total
+from satwidget._checks import as_confidence, as_target, as_total
+from satwidget._wording import about, percent
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.known import known_needed
 from satwidget.stopping.projection import Gain
-from satwidget.wording import about, percent
 
 TARGETS = (0.7, 0.8, 0.9, 0.95)
 USUAL_AUC = 0.95

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from satwidget.checks import as_confidence, as_labels, as_places, as_target, as_total
+from satwidget._checks import as_confidence, as_labels, as_places, as_target, as_total
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.bound import Bound, recall_of
 from satwidget.stopping.forecasting import Forecast, Prior

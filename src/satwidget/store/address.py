@@ -3,8 +3,8 @@
 import os
 import re
 
+from satwidget._files import as_path
 from satwidget.errors import SatwidgetError
-from satwidget.files import as_path
 from satwidget.store.file import FileStore
 from satwidget.store.store import Store
 

@@ -15,8 +15,8 @@ from typing import Any
 
 from sqlalchemy import QueuePool, create_engine, exc
 
+from satwidget._files import DRAFT_SUFFIX, draft_of
 from satwidget.errors import SatwidgetError
-from satwidget.files import DRAFT_SUFFIX, draft_of
 from satwidget.store import store
 from satwidget.store.queries import Transaction
 from satwidget.store.store import LOCKED, NO_REVIEW, Store, new_tables

@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from satwidget.charts import specification
+from satwidget.plots import specification
 from satwidget.widgets.channel import Channel
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget._checks import threshold_of
+from satwidget._wording import percent
 from satwidget.agreement import Agreement
-from satwidget.charts import backtest_chart, specification
-from satwidget.checks import threshold_of
 from satwidget.errors import SatwidgetError
+from satwidget.plots import backtest_chart, specification
 from satwidget.review import Note, Review, Status, Vote
 from satwidget.stopping import Plan
 from satwidget.widgets.offsets import Offsets
-from satwidget.wording import percent
 
 
 @dataclass(frozen=True, repr=False)

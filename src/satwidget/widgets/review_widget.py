@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeVar
 
 import altair as alt
 
-from satwidget.charts import agreement_chart, gain_chart, saturation_chart, specification
 from satwidget.errors import SatwidgetError
+from satwidget.plots import agreement_chart, gain_chart, saturation_chart, specification
 from satwidget.review import Note, Review
 from satwidget.widgets.channel import Channel
 from satwidget.widgets.conditions import ProblemsView, keyword_statuses

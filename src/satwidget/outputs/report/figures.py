@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import altair as alt
 import vl_convert
 
-from satwidget.charts import agreement_chart, flow_chart, gain_chart, saturation_chart, specification
-from satwidget.checks import threshold_of
+from satwidget._checks import threshold_of
+from satwidget.plots import agreement_chart, flow_chart, gain_chart, saturation_chart, specification
 from satwidget.review import Outlook
 from satwidget.review.dossier import Dossier
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
+from satwidget._wording import percent, percent_down
 from satwidget.review import Status
 from satwidget.review.dossier import Dossier
 from satwidget.review.scope import describe
-from satwidget.wording import percent, percent_down
 
 _SOURCES = {
     "bound": "Waudby-Smith I, Ramdas A. Confidence sequences for sampling without replacement. Advances in Neural "

@@ -10,7 +10,8 @@ from typing import Any
 
 import jinja2
 
-from satwidget.files import PathName
+from satwidget._files import PathName
+from satwidget._wording import percent, percent_down
 from satwidget.outputs.report.figures import figures_of
 from satwidget.outputs.report.methods import Methods, assumption_of
 from satwidget.outputs.trail import fingerprint_of, pseudonyms, trail_of
@@ -18,7 +19,6 @@ from satwidget.outputs.writing import Writers, content_writer, destination_of, f
 from satwidget.review.dossier import Dossier
 from satwidget.review.outlook import outlook_of
 from satwidget.review.scope import describe
-from satwidget.wording import percent, percent_down
 
 _LIBRARIES = ("satwidget", "numpy", "scipy", "pandas", "scikit-learn")
 

@@ -1,0 +1,1 @@
+"""The pages that need no code, and the servers that show them."""

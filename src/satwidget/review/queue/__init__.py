@@ -1,0 +1,1 @@
+"""What comes next: the scheduler, leases, labelling and the learners."""

@@ -1,0 +1,1 @@
+"""Whole analyses that end in a figure or a review."""

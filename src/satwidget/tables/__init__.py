@@ -1,0 +1,1 @@
+"""Any file, folder or DataFrame as a header and Arrow batches, with its cells as text, numbers or dates."""

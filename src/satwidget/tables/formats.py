@@ -1,0 +1,83 @@
+"""Opening each part of a source in its own format."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from satwidget._columns import plain
+from satwidget.errors import SatwidgetError
+from satwidget.tables import sources
+from satwidget.tables.arguments import NoteFormat
+from satwidget.tables.columnar import open_frame, open_parquet
+from satwidget.tables.delimited import open_delimited
+from satwidget.tables.fhir import Documents, is_fhir
+from satwidget.tables.folders import NOTE_FILES, files_in, open_folder
+from satwidget.tables.jsonfiles import open_json
+from satwidget.tables.sources import TextFile, is_table_path, suffix_of
+from satwidget.tables.table import Table
+from satwidget.tables.workbooks import open_workbook
+
+
+class Tables:
+    """The tables of a source, opened one at a time. A header is the row with the most `expected` plain names."""
+
+    def __init__(self, parts: list[Path | pd.DataFrame], form: NoteFormat, expected: set[str]) -> None:
+        self._form, self._expected = form, expected
+        #: Tables that are open already, and files with what messages may call them.
+        self._parts: list[Table | tuple[Path, str]] = []
+        for part in parts:
+            if isinstance(part, pd.DataFrame):
+                self._parts.append(open_frame(part))
+            else:
+                self._parts += self._folder(part) if part.is_dir() else [(part, part.name)]
+        files = [part for part in self._parts if isinstance(part, tuple) and suffix_of(part[0]) in sources.JSON]
+        self._json = {path: TextFile(path, name, form.encoding) for path, name in files}
+        self._fhir = {path: file for path, file in self._json.items() if is_fhir(file)}
+        self._documents = Documents(list(self._fhir.values()))
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def __iter__(self) -> Iterator[tuple[int, Table]]:
+        """Each table, with the number of its part."""
+        for number, part in enumerate(self._parts):
+            for table in [part] if isinstance(part, Table) else self._open(*part):
+                yield number, table
+
+    def _open(self, path: Path, name: str) -> Iterator[Table]:
+        suffix, form = suffix_of(path), self._form
+        if path in self._json:
+            yield self._documents.table(self._fhir[path]) if path in self._fhir else open_json(self._json[path])
+        elif suffix in sources.DELIMITED:
+            yield open_delimited(TextFile(path, name, form.encoding), self._expected, quotes=form.quotes)
+        elif suffix in sources.WORKBOOKS:
+            yield from (open_workbook(path, name, self._expected, sheet) for sheet in form.sheets)
+        elif suffix in sources.PARQUET:
+            yield open_parquet(path, name)
+        else:
+            raise SatwidgetError(
+                f"{name} is not a table. Save it as .csv, .xlsx, .parquet or .jsonl. Unpack a .zip file first, and "
+                "give notes that each have a file as their folder."
+            )
+
+    def _folder(self, folder: Path) -> list[Table | tuple[Path, str]]:
+        """A folder holds notes or tables, whichever most of its files are."""
+        files = files_in(folder)
+        notes = [file for file in files if file.suffix.lower() in NOTE_FILES]
+        if (first := next((file for file in notes if is_table_path(file)), None)) and self._has_header(first):
+            notes = [file for file in notes if not is_table_path(file)]
+        tables = sorted({file for file in files if is_table_path(file)} - set(notes))
+        if len(notes) > len(tables):
+            return [open_folder(folder, files, self._form.encoding, render=self._form.markup)]
+        if len(notes) == len(tables):
+            what = "as many tables as text files" if notes else "no tables and no text files"
+            raise SatwidgetError(f'The folder {folder.name} has {what}. Name its files, as in "{folder.name}/*.csv".')
+        return [(file, f"table {at} of the folder {folder.name}") for at, file in enumerate(tables, 1)]
+
+    def _has_header(self, file: Path) -> bool:
+        try:
+            header = open_delimited(TextFile(file, "", self._form.encoding), self._expected, quotes=True).header
+        except SatwidgetError:
+            return False
+        return len(self._expected & set(map(plain, header))) > 1

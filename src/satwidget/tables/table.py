@@ -1,0 +1,91 @@
+"""What every format is opened as: a header, and batches of columns."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satwidget._columns import plain
+from satwidget.errors import SatwidgetError
+from satwidget.tables.receipt import Counts
+
+#: An Arrow array or, where a column may mix types, a list.
+Cells = Any
+#: A row's number, its cells, and the share of its table that is read with it.
+Row = tuple[int, Sequence[object], float]
+
+LONGEST_NOTE = 10_000_000
+ROWS_ABOVE_HEADER = 50
+EMPTY = "empty"
+NO_DATA = "a repeated header, a total or a footer"
+
+_BATCH_BYTES = 2**22
+_SQL_FOOTER = re.compile(r"\(\d+ rows?(?:\(s\))?(?: affected)?\)|Completion time: .*|\d+ rows selected\.")
+
+
+class Batch(NamedTuple):
+    numbers: NDArray[np.int64]
+    columns: list[Cells]
+    done: float
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: list[str]
+    #: Takes the positions of the wanted columns, and where to count the rows that it leaves out.
+    batches: Callable[[list[int], Counts], Iterator[Batch]]
+    #: The columns whose roles the format itself defines.
+    roles: Mapping[str, str] = field(default_factory=dict)
+    #: Whether RTF and HTML have been turned into text already.
+    rendered: bool = False
+    row_word: str = "row"
+    #: Like `batches`, where the columns have types: far larger ones, for tables of many short rows.
+    typed_batches: Callable[[list[int], Counts], Iterator[Batch]] | None = None
+
+
+def best_header(rows: Sequence[Sequence[object]], expected: set[str]) -> tuple[int, int]:
+    """The most `expected` plain names in one of the top rows, and the position of the first such row."""
+    counts = [len(expected & {plain(cell) for cell in row if len(str(cell)) < 200}) for row in rows[:ROWS_ABOVE_HEADER]]
+    return max(counts, default=0), counts.index(max(counts)) if counts else 0
+
+
+def header_of(name: str, cells: Sequence[object]) -> list[str]:
+    names = [str(cell).strip() for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    if not names:
+        raise SatwidgetError(f"{name} has no header. Its first row should name the columns.")
+    return names
+
+
+def even_rows(rows: Iterable[Row], name: str, width: int, counts: Counts) -> Iterator[Row]:
+    """Refuses a row that is shorter or longer than the header, unless it is empty or a database's footer."""
+    for number, cells, done in rows:
+        if len(cells) >= width and not any(cells[width:]):
+            yield number, cells, done
+        elif not (joined := "".join(map(str, cells)).strip()) or _SQL_FOOTER.fullmatch(joined):
+            counts.left_out[NO_DATA if joined else EMPTY] += 1
+        else:
+            raise SatwidgetError(
+                f"Row {number} of {name} has {len(cells)} cells, but the header has {width}. The file "
+                "may be cut off, or hold separators or line breaks in unquoted text. Export it with quotes."
+            )
+
+
+def batches_of(rows: Iterable[Row], positions: list[int]) -> Iterator[Batch]:
+    rows = iter(rows)
+    while True:
+        numbers, chosen, size, last = [], [], 0, 0.0
+        for number, cells, done in rows:
+            numbers.append(number)
+            chosen.append([cells[position] for position in positions])
+            size, last = size + 200 + sum(len(cell) for cell in chosen[-1] if isinstance(cell, str)), done
+            if size > _BATCH_BYTES:
+                break
+        if not numbers:
+            return
+        yield Batch(np.array(numbers), list(map(list, zip(*chosen, strict=True))), last)
