@@ -22,7 +22,7 @@ CASES = {
         "TfidfVectorizer(ngram_range=(1, 2), min_df=4, sublinear_tf=True, dtype='float32').fit_transform(texts)",
     ),
     "the learner's terms and topics": (
-        "import satwidget.review.training\nfrom satwidget import Review",
+        "import satwidget.review.queue.training\nfrom satwidget import Review",
         "Review('notes.review', learn=True, examples=['0']).next()",
     ),
 }

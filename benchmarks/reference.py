@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import lists
-from satwidget.review.reference import Reference, read_reference
+from satwidget.review.evidence.reference import Reference
+from satwidget.review.intake.arguments import stored_reference
+from satwidget.saturation import Cohort
 from tests.samples import scored_ranking
 
 TARGET = 0.8
@@ -29,7 +31,7 @@ def synthetic(random, shift=0.0, positives=140, separation=2.5, listed=True, rea
 
 
 def measure(table, scores, labels):
-    reference = Reference.fit(read_reference(table), "polynomial", scores)
+    reference = Reference.fit(stored_reference(Cohort.of(table)), "polynomial", scores)
     plain, careful = reference.stopping_ranks(1 - TARGET), reference.likely_rank(TARGET, 0.95)
     return {
         "alarm at the start": bool(reference.score_drift),

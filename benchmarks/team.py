@@ -26,12 +26,12 @@ def presses(place, name, pace):
     """Labels for ever, and yields the milliseconds that each label took."""
     widget, moments = sw.Review(place, reviewer=name).workbench(), random.Random(name)
     widget.send = lambda message: None
-    note = widget.answer_hello("view")["queue"]["next"]
+    note = widget.answer_hello("view").queue.next
     yield 0
     while True:
         time.sleep(0.5 + moments.expovariate(1 / (pace - 0.5)))
         start = time.perf_counter()
-        note = widget.answer_decide(note["id"], "No", "", {}, note["revision"])["next"]
+        note = widget.answer_decide(note.id, "No", "", {}, note.revision).next
         yield 1000 * (time.perf_counter() - start)
 
 

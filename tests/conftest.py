@@ -33,7 +33,7 @@ def embeddings_installed():
 
 @pytest.fixture
 def fixed_seed(monkeypatch):
-    monkeypatch.setattr("satwidget.review.state.token_hex", lambda size: "seed")
+    monkeypatch.setattr("satwidget.review.log.state.token_hex", lambda size: "seed")
 
 
 @pytest.fixture

@@ -7,10 +7,13 @@ from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
     from satwidget import agreement, clinical, demo, matching, ranking, saturation, spark, stopping
+    from satwidget.api import Review
     from satwidget.app.form import review_form
     from satwidget.notes import Receipt, read_notes, read_table
     from satwidget.outputs.verification import verify
-    from satwidget.review import Note, Review, Scope, Status
+    from satwidget.review.evidence.status import Status
+    from satwidget.review.intake.scope import Scope
+    from satwidget.review.results.notes import Note
     from satwidget.studies.patients import evaluation_plot, review_patients
     from satwidget.studies.rankers import RankerComparison
     from satwidget.studies.saturation import SaturationStudy
@@ -45,13 +48,13 @@ __all__ = [
 # Loaded on first use, so that `import satwidget` costs nothing.
 _PACKAGES = {"agreement", "clinical", "demo", "matching", "ranking", "saturation", "spark", "stopping"}
 _HOMES = {
-    "Note": "review",
+    "Note": "review.results.notes",
     "RankerComparison": "studies.rankers",
     "Receipt": "notes",
-    "Review": "review",
+    "Review": "api",
     "SaturationStudy": "studies.saturation",
-    "Scope": "review",
-    "Status": "review",
+    "Scope": "review.intake.scope",
+    "Status": "review.evidence.status",
     "problem_timeline": "studies.timeline",
     "evaluation_plot": "studies.patients",
     "review_patients": "studies.patients",
@@ -63,6 +66,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("satwidget")
     if name in _PACKAGES:
         return import_module(f"satwidget.{name}")
     if name in _HOMES:

@@ -81,6 +81,13 @@ def as_audit(share: object) -> float:
     return float(share)
 
 
+def as_count(count: object, name: str) -> int:
+    """The argument `name`, which says how many of something to give."""
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 0:
+        raise SatwidgetError(f"{name} must be a whole number, 0 or more.")
+    return int(count)
+
+
 def as_keywords(keywords: object) -> list[str]:
     words = keywords.split(",") if isinstance(keywords, str) else keywords
     listed = list(words) if isinstance(words, Iterable) else [None]

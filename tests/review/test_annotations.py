@@ -42,7 +42,7 @@ def test_corrections_are_logged_and_count_once_the_note_is_finished(review, open
     ]
     assert review.annotations().status.tolist() == ["active", "active", "inactive"]
     assert len(review.history().detail.iloc[-1]["put"]) == 1
-    assert (review.annotated(), review.status().reviewed) == ({"11"}, 0)
+    assert (review._workspace.finished_ids(), review.status().reviewed) == ({"11"}, 0)
     assert sw.verify(review.export_trail(review.path.with_suffix(".jsonl"))[0]).events == 3
 
 

@@ -12,9 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 import satwidget as sw
 from satwidget.ranking.features import Features
-from satwidget.review.places import Places
-from satwidget.review.settings import Settings
-from satwidget.review.state import State
+from satwidget.review.parts.ranks import Ranks
 from tests.samples import SECRET, read_by_truth, scored_labels, topical_notes
 
 NOTES = topical_notes(600, 30)
@@ -24,7 +22,7 @@ POSITIVES = NOTES.id[NOTES.label].tolist()
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """So that the order does not depend on how busy the machine is."""
-    monkeypatch.setattr("satwidget.review.training.PATIENCE_SECONDS", 60)
+    monkeypatch.setattr("satwidget.review.queue.training.PATIENCE_SECONDS", 60)
 
 
 @pytest.mark.parametrize(
@@ -160,11 +158,9 @@ def test_why_gives_the_phrases_that_were_learnt(open_review):
 
 @given(st.permutations(range(12)), st.integers(0, 12))
 def test_every_record_has_one_rank(records, read):
-    state = State()
-    state.sequence.extend(records[:read])
-    places = Places(state, Settings(learn=True))
-    order = records[:read] + sorted(records[read:])
-    assert (places.of(order).tolist(), list(map(places.record_at, range(12)))) == (list(range(12)), order)
+    ranks, order = Ranks(records[:read]), records[:read] + sorted(records[read:])
+    assert (ranks.places_of(order).tolist(), list(map(ranks.record_at, range(12)))) == (list(range(12)), order)
+    assert list(map(ranks.rank_of, order)) == list(range(1, 13))
 
 
 @pytest.mark.parametrize(

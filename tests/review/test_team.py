@@ -1,4 +1,5 @@
 import heapq
+import itertools
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 
@@ -6,13 +7,14 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from satwidget.review.read import reading_of
 
 import satwidget as sw
-from satwidget.review.assessment import Evidence, new_proof
-from satwidget.review.settings import Settings
-from satwidget.review.state import State
+from satwidget.review.log.events import Labelled, Lease, Offered
+from satwidget.review.log.settings import Settings
+from satwidget.review.log.snapshot import Snapshot
+from satwidget.review.log.state import State
 from satwidget.stopping import first_stop, recall_bound
-from satwidget.store import LoggedEvent
 from tests.samples import SECRET, falling_labels, label_in_turn, ranked_notes, read_on, topical_notes
 
 
@@ -29,6 +31,12 @@ def team(open_review):
         return open_review(notes, reviewer="A", **arguments), open_review(reviewer="B"), open_review(reviewer="C")
 
     return team
+
+
+def held_by(review):
+    workspace = review._workspace
+    with workspace._log.transaction() as transaction:
+        return workspace._scheduler.held(transaction.state)
 
 
 @pytest.mark.parametrize("arguments", [{}, {"audit": 0.5}, {"learn": True}])
@@ -54,7 +62,7 @@ def test_a_lease_returns_to_the_queue_when_it_lapses_or_its_review_is_closed(clo
     clock.time += timedelta(minutes=14)
     assert c.next() is None
     clock.time += timedelta(minutes=2)
-    assert (c.next().rank, a.held(), a.next()) == (1, None, None)
+    assert (c.next().rank, held_by(a), a.next()) == (1, None, None)
 
 
 def test_a_label_for_a_note_that_another_took_over_replaces_nothing(clock, team):
@@ -84,16 +92,14 @@ def confirms_falsely(labels, random, *, in_order_of_arrival):
     """Eight reviewers, of whom half are slow, and all of whom take far longer over a positive."""
     state, total, reading = State(), len(labels), []
     settings = Settings(total=total, scored=total)
-    proof, speeds = new_proof(settings, None), np.repeat([1, 5], 4)
-    blank = LoggedEvent(*[None] * len(LoggedEvent._fields))
+    proof, speeds, numbers = state.design(settings).new_proof(), np.repeat([1, 5], 4), itertools.count(2)
 
     def log(kind, reviewer, record, **more):
-        event = blank._replace(number=state.revision + 1, kind=kind, reviewer=reviewer, note=record, record=record)
-        state.apply(event._replace(**more))
+        state.apply(kind(number=next(numbers), reviewer=reviewer, note=record, record=record, **more))
 
     def take(reviewer, now):
-        if (record := state.front) < total:
-            log("offered", reviewer, record, detail={"holder": True})
+        if pick := state.next_pick(settings):
+            log(Offered, reviewer, record := pick.record, lease=Lease("", 0, None))
             seconds = random.exponential(speeds[reviewer] * (400 if labels[record] else 1))
             heapq.heappush(reading, (now + seconds, reviewer, record))
 
@@ -102,12 +108,12 @@ def confirms_falsely(labels, random, *, in_order_of_arrival):
     arrived = []
     while reading:
         now, reviewer, record = heapq.heappop(reading)
-        log("labelled", reviewer, record, label="Yes" if labels[record] else "No", in_turn=True)
+        log(Labelled, reviewer, record, label="Yes" if labels[record] else "No", in_turn=True)
         arrived.append(labels[record])
         take(reviewer, now)
         if len(arrived) % 25 == 0:
-            evidence = Evidence.of(state, settings, [], {"Yes": True, "No": False})
-            bound = recall_bound(arrived, total) if in_order_of_arrival else proof.update(evidence.reading).recall
+            read, _ = reading_of(Snapshot.of(state, settings, []), settings.is_positive)
+            bound = recall_bound(arrived, total) if in_order_of_arrival else proof.update(read).recall
             if bound > sum(arrived) / labels.sum():
                 return True
     return False
@@ -232,7 +238,7 @@ def test_whatever_a_team_does_nobody_shares_a_note_and_the_review_can_be_finishe
                 review.adjudicate(note.id, "No")
         elif note := review.next():
             review.defer(note.id) if act == "defer" else review.label(note.id, act, revision=note.revision)
-        held = [note.id for review in reviews if (note := review.held())]
+        held = [lease.note for lease in map(held_by, reviews) if lease]
         assert len(held) == len(set(held))
     clock.time += timedelta(hours=1)
     for review in reviews * 2:

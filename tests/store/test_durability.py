@@ -72,7 +72,7 @@ def run_sql(path, script):
         (lambda path: run_sql(path, "DROP TABLE settings"), "not a review"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:-10]), "damaged"),
-        (lambda path: run_sql(path, "UPDATE settings SET value = '4' WHERE name = 'format'"), "newer satwidget"),
+        (lambda path: run_sql(path, "UPDATE settings SET value = '5' WHERE name = 'format'"), "newer satwidget"),
     ],
 )
 def test_a_file_that_cannot_be_opened_is_named_and_left_as_it_is(path, spoil, named):
@@ -92,7 +92,7 @@ def test_a_review_stored_in_format_1_opens_whole(open_review, path):
     assert frame.loc["a", ["comment", "text", "kind"]].tolist() == ["clear", f"{SECRET} a", "ED"]
     assert frame.index[frame.deferred].tolist() == ["b"]
     assert (review.target, review.status().total, review.outlook().source) == (0.9, 4, "reference")
-    assert review.settings.keywords == ["seiz"]
+    assert review.settings.keywords == ("seiz",)
     assert review.next().id == "e"
     assert review.undo().id == "d"
 
@@ -106,9 +106,9 @@ def test_an_older_format_stays_as_it_is_until_something_is_logged(open_review, p
     run_sql(path, (HERE / "format-1.sql").read_text(encoding="utf-8"))
     review = open_review()
     before = review.to_frame()
-    assert (stored_format(path), review.audit, review.settings.known) == (1, 0, [])
+    assert (stored_format(path), review.audit, review.settings.known) == (1, 0, ())
     review.audit = 0.5
-    assert (stored_format(path), open_review().audit) == (3, 0.5)
+    assert (stored_format(path), open_review().audit) == (4, 0.5)
     assert open_review().to_frame().equals(before)
 
 
@@ -116,7 +116,7 @@ def test_a_review_stored_in_format_2_opens_whole(open_review, path):
     run_sql(path, (HERE / "format-2.sql").read_text(encoding="utf-8"))
     review = open_review(reviewer="AB")
     assert review.to_frame().set_index("id").label.dropna().to_dict() == {"d": "Yes", "e": "Yes", "f": "No"}
-    assert (review.audit, review.settings.known, review.settings.reference["all_scores"]) == (1, ["a", "e"], [9, 5, 1])
+    assert (review.audit, review.settings.known, review.settings.reference["all_scores"]) == (1, ("a", "e"), (9, 5, 1))
     assert review.status().audit_bound == pytest.approx(0.286, abs=0.001)
     assert review.next().id == "g"
 
@@ -126,7 +126,7 @@ def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open
     review = open_review(reviewer="AB")
     labelled = review.to_frame().dropna(subset="label")[["id", "label", "source"]].to_numpy().tolist()
     assert labelled == [["a", "No", "manual"], ["b", "Yes", "manual"], ["d", "No", "imported"]]
-    assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ["b"], 5)
+    assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ("b",), 5)
     assert (review.status().total, review.status().reviewed, review.next().id) == (5, 2, "a")
 
 

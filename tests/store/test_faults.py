@@ -73,7 +73,7 @@ def test_what_cannot_be_written_is_refused_clearly_and_nothing_is_lost(open_revi
 
 def test_a_database_that_is_full_says_so(open_review):
     review = open_review(ranked_notes(5))
-    with review._journal.transaction() as transaction:
+    with review._workspace._log.store.transaction() as transaction:
         transaction.connection.exec_driver_sql("PRAGMA max_page_count = 1")
     with pytest.raises(sw.SatwidgetError, match="disk is full"):
         review.add_notes(ranked_notes(5000))

@@ -2,17 +2,17 @@ import pytest
 
 import satwidget as sw
 from satwidget.matching import Cohorts, PatientRanker
-from satwidget.matching.cards import card_texts, patients_on
+from satwidget.matching.cards import patients_with, profiles_of
 
 
 @pytest.fixture(autouse=True)
 def patient_learner(monkeypatch):
-    monkeypatch.setattr("satwidget.review.training.PATIENCE_SECONDS", 60)
+    monkeypatch.setattr("satwidget.review.queue.training.PATIENCE_SECONDS", 60)
 
 
 def test_cards_hold_all_that_the_ranker_needs(hospital):
     _, patients, eligible = hospital
-    again = patients_on(patients.texts_of_ids.tolist(), card_texts(patients))
+    again = patients_with(patients.texts_of_ids.tolist(), profiles_of(patients))
     one, other = (PatientRanker().fit(read, eligible[:6]).score(read).to_dict() for read in (patients, again))
     assert one == pytest.approx(other)
 

@@ -54,20 +54,21 @@ def test_a_label_from_another_program_reaches_the_page_and_so_does_a_closed_revi
     browser.ask("hello", view="v")
     browser.push_with("0 read")
     open_review().label("a", "Yes")
-    assert browser.push_with("1 read")["queue"]["next"]["id"] == "b"
+    browser.push_with("1 read")
+    assert browser.ask("refresh")["result"]["next"]["id"] == "b"
     review.close()
-    assert "fault" in browser.push_with("closed")
+    assert "closed" in browser.push_with("closed")["fault"]
 
 
 def test_a_plot_alone_is_sent_no_note_and_offers_none(review):
     browser = Browser(review.gain())
     assert browser.ask("hello", view="v")["result"]["queue"] is None
-    assert browser.push_with("overview")["queue"] is None
+    browser.push_with("0 read")
     assert review.history().event.tolist() == ["created"]
 
 
 def test_an_unexpected_error_is_shown_and_logged_without_its_text(review, monkeypatch, caplog):
-    monkeypatch.setattr(review, "note", lambda id: {}[id])
+    monkeypatch.setattr(review._workspace, "page", lambda id: {}[id])
     error = Browser(review.pane()).ask("note", id=SECRET)["error"]
     assert "KeyError" in error
     assert "answer_note" in caplog.text
@@ -92,7 +93,8 @@ def test_a_pane_that_was_left_open_takes_no_second_note_from_the_team(open_revie
     monkeypatch.setattr("satwidget.widgets.review_widget.AWAY_SECONDS", -1)
     other = open_review(reviewer="B", lease_minutes=0)
     other.label(other.next().id, "No")
-    queue = browser.push_with("1 read")["queue"]
+    browser.push_with("1 read")
+    queue = browser.ask("refresh")["result"]
     assert (queue["next"], queue["retry"], other.team().reading.sum()) == (None, True, 0)
     monkeypatch.undo()
     assert browser.ask("queue", adjudicating=False)["result"]["next"]["rank"] == 2

@@ -3,7 +3,6 @@ import type { Connection } from "../kernel/connection";
 import { TROUBLE } from "../kernel/health";
 import type { Scheme } from "../kernel/protocol";
 import { reveal, select, selectedSpan } from "../offsets";
-import { literal } from "../pane/keywords";
 import { details, type Edits, rowsOf, valueIn } from "./details";
 import { Editor } from "./editor";
 import { marked } from "./sheet";
@@ -152,3 +151,6 @@ function draw(editor: Editor, scheme: Scheme, element: HTMLElement, frame: HTMLE
   );
   editor.open(() => scheme.start);
 }
+
+/** A pattern for these very words, however they are spaced. */
+const literal = (words: string): string => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");

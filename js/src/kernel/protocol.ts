@@ -1,4 +1,5 @@
-// The messages between browser and kernel. src/satwidget/widgets/messages.py has the same shapes.
+// The messages between browser and kernel. The dataclasses in src/satwidget/widgets/ have the same fields,
+// which a test checks.
 
 export type FieldKind = "number" | "date" | "text" | "quote" | string[];
 export type Values = Record<string, string | number>;
@@ -36,6 +37,8 @@ export interface Card {
 export interface Note {
   id: string;
   text: string | null;
+  /** Where the keywords are in the text. */
+  marks: Span[];
   score: number | null;
   details: [name: string, value: string][];
   /** Withheld, like the score, while an audit has to stay unmarked. */
@@ -73,13 +76,23 @@ export interface Setup {
   review: string;
   labels: [name: string, positive: boolean][];
   criteria: string;
-  keywords: string[];
+  has_keywords: boolean;
   fields: [name: string, kind: FieldKind][];
   unit: string;
   grouped: boolean;
   scored: boolean;
   explains: boolean;
   cards: boolean;
+}
+
+export interface Welcome {
+  setup: Setup;
+  queue: Queue | null;
+}
+
+export interface Undo {
+  note: Note | null;
+  queue: Queue;
 }
 
 export interface Why {
@@ -213,11 +226,12 @@ type Nothing = Record<string, never>;
 
 /** For each type of request, its arguments and its result. */
 export interface Requests {
-  hello: [{ view: string }, { setup: Setup; queue: Queue | null }];
+  hello: [{ view: string }, Welcome];
   goodbye: [{ view: string }, null];
   decide: [{ id: string; label: string | null; comment: string; fields: Values; revision: number }, Queue];
+  refresh: [Nothing, Queue];
   queue: [{ adjudicating: boolean }, Queue];
-  undo: [Nothing, { note: Note | null; queue: Queue }];
+  undo: [Nothing, Undo];
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];
   why: [{ id: string }, Why];
@@ -243,4 +257,11 @@ export interface Requests {
 }
 
 export type Reply = { request: string; result: unknown } | { request: string; error: string };
-export type Push = { overview: Overview; queue: Queue | null } | { fault: string };
+
+/** What the kernel says unasked: the latest overview, or else why there is none. */
+export interface Push {
+  overview: Overview | null;
+  fault: string;
+  /** No more will come unless the view says hello again. */
+  dismissed: boolean;
+}

@@ -21,26 +21,28 @@ export class Review {
   /** Why what is on screen may be out of date, or "". */
   readonly trouble = new Observable<string>();
   #fault = "";
+  #refreshing = false;
 
   constructor(readonly kernel: Connection) {
     kernel.health.watch(() => this.#report(this.#fault));
-    kernel.pushes.watch((push) => {
-      if ("fault" in push) return this.#report(push.fault);
-      this.#report("");
-      this.#adopt(push.overview.setup, push.queue);
-      this.overview.set(push.overview);
-    });
     const { view } = kernel;
-    kernel.whenConnected(() =>
-      kernel.ask("hello", { view }).then(({ setup, queue }) => this.#adopt(setup, queue), this.fail),
-    );
+    const hello = () => kernel.ask("hello", { view }).then(({ setup, queue }) => this.#adopt(setup, queue), this.fail);
+    kernel.pushes.watch(({ overview, fault, dismissed }) => {
+      if (dismissed) hello();
+      else this.#report(fault);
+      if (!overview) return;
+      this.#adopt(overview.setup, null);
+      this.overview.set(overview);
+      this.#refresh();
+    });
+    kernel.whenConnected(hello);
     // If the kernel is gone, there is nobody to say goodbye to.
     kernel.signal.addEventListener("abort", () => kernel.ask("goodbye", { view }).catch(() => {}));
   }
 
   readonly fail = (error: Error): void => this.#report(error.message);
 
-  /** A push that was worked out before the last label may arrive after its reply. */
+  /** Of two replies that cross, the later revision stands. */
   advance(queue: Queue): void {
     if (queue.revision >= (this.queue.value?.revision ?? 0)) this.queue.set(queue);
   }
@@ -61,6 +63,21 @@ export class Review {
       if (review === this.setup.value?.review) act(value);
     };
     window.addEventListener(`satwidget:${name}`, listener, { signal: this.kernel.signal });
+  }
+
+  /** A push never carries a note, since taking one writes to the log. A pane that has fallen behind asks for it. */
+  async #refresh(): Promise<void> {
+    const [queue, overview] = [this.queue.value, this.overview.value];
+    if (this.#refreshing || !queue || !overview || queue.revision >= overview.revision) return;
+    this.#refreshing = true;
+    try {
+      this.advance(await this.kernel.ask("refresh", {}));
+    } catch (error) {
+      return this.fail(error as Error);
+    } finally {
+      this.#refreshing = false;
+    }
+    if (this.overview.value !== overview) this.#refresh();
   }
 
   #adopt(setup: Setup, queue: Queue | null): void {

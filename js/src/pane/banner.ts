@@ -1,6 +1,6 @@
 import { button, count, h, setText } from "../dom";
 import type { Review } from "../kernel/review";
-import type { Desk, Shown } from "./desk";
+import type { Labeller, Shown } from "./labeller";
 
 interface Exit {
   canLeave(): boolean;
@@ -9,19 +9,19 @@ interface Exit {
 }
 
 /** Says so when the note is anything but the plain next one. */
-export function banner(review: Review, desk: Desk, exit: Exit): HTMLElement {
+export function banner(review: Review, labeller: Labeller, exit: Exit): HTMLElement {
   const words = h("span");
   const back = button("Back to the queue", "Esc", exit.leave);
   const element = h("p", { class: "sw-banner", hidden: "" }, words, back);
   const draw = () => {
-    const shown = desk.shown.value;
+    const shown = labeller.shown.value;
     if (!shown) return;
     if (document.activeElement === back && !exit.canLeave()) exit.refocus();
     setText(words, standing(shown, Boolean(review.queue.value?.adjudicating)));
     back.hidden = !exit.canLeave();
     element.hidden = !words.textContent && back.hidden;
   };
-  desk.shown.watch(draw);
+  labeller.shown.watch(draw);
   review.queue.watch(draw);
   return element;
 }

@@ -1,8 +1,8 @@
 import { button, h } from "../dom";
 import type { Values } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
-import type { Desk } from "./desk";
 import { Fields } from "./fields";
+import type { Labeller } from "./labeller";
 
 /** The comment box, the fields and the buttons that decide. */
 export class Controls {
@@ -22,13 +22,13 @@ export class Controls {
 
   constructor(
     private readonly review: Review,
-    private readonly desk: Desk,
+    private readonly labeller: Labeller,
     page: HTMLElement,
     refocus: () => void,
   ) {
     this.fields = new Fields(page);
     const defer = button("Defer", "D", (event) => this.decide(null, event));
-    const undo = button("Undo", "U", () => desk.undo());
+    const undo = button("Undo", "U", () => labeller.undo());
     this.others.append(this.comment, defer, undo);
     this.element = h("footer", {}, this.fields.element, this.#labels, this.others);
 
@@ -44,7 +44,7 @@ export class Controls {
       this.fields.define(fields);
       this.#fill();
     });
-    desk.shown.watch(({ note }) => {
+    labeller.shown.watch(({ note }) => {
       this.#fill();
       defer.hidden = Boolean(note?.votes.length);
       review.setup.value?.labels.forEach(([name], at) => {
@@ -59,7 +59,7 @@ export class Controls {
       event.preventDefault();
       refocus();
       // A note that is decided already has no label coming to carry what was typed.
-      const note = desk.shown.value?.note;
+      const note = labeller.shown.value?.note;
       if (event.key !== "Enter" || !note?.revision || note.disputed) return;
       const { comment, fields } = this.#typed();
       const names = Object.keys({ ...fields, ...note.fields });
@@ -70,8 +70,8 @@ export class Controls {
 
   decide(label: string | null, event: Event): void {
     const { unfinished, values } = this.fields;
-    if (unfinished) this.desk.receipt.set({ tone: "failed", text: `Not saved: finish or clear ${unfinished}.` });
-    else this.desk.decide(label, this.comment.value, values, event.timeStamp);
+    if (unfinished) this.labeller.receipt.set({ tone: "failed", text: `Not saved: finish or clear ${unfinished}.` });
+    else this.labeller.decide(label, this.comment.value, values, event.timeStamp);
   }
 
   labelAt(position: number, event: Event): void {
@@ -84,13 +84,13 @@ export class Controls {
   }
 
   #fill(): void {
-    const given = this.#drafts.get(this.#draftKey()) ?? this.desk.shown.value?.note;
+    const given = this.#drafts.get(this.#draftKey()) ?? this.labeller.shown.value?.note;
     this.comment.value = given?.comment ?? "";
     this.fields.values = given?.fields ?? {};
   }
 
   #draftKey(): string {
-    const note = this.desk.shown.value?.note;
+    const note = this.labeller.shown.value?.note;
     return `${note?.revision} ${note?.id}`;
   }
 }

@@ -1,6 +1,6 @@
 import { button, count, h } from "../dom";
 import type { Review } from "../kernel/review";
-import type { Desk } from "./desk";
+import type { Labeller } from "./labeller";
 
 const PAGE = 50;
 
@@ -13,7 +13,7 @@ export class History {
 
   constructor(
     private readonly review: Review,
-    private readonly desk: Desk,
+    private readonly labeller: Labeller,
     private readonly refocus: () => void,
   ) {
     review.setup.watch(({ labels }) => {
@@ -32,7 +32,7 @@ export class History {
     try {
       const rows = await this.review.kernel.ask("history", { count: wanted, label, deferred: chosen === 1 });
       const items = rows.map((row) => {
-        const item = button(row.about, null, () => this.desk.open(row.id));
+        const item = button(row.about, null, () => this.labeller.open(row.id));
         item.prepend(h("strong", {}, row.title), h("small", {}, row.rank ? ` rank ${count(row.rank)} ` : " "));
         return h("li", {}, item);
       });

@@ -3,9 +3,9 @@ import type { Review } from "../kernel/review";
 import { trouble } from "../status/trouble";
 import { banner } from "./banner";
 import { Controls } from "./controls";
-import { Desk } from "./desk";
 import { History } from "./history";
 import { type Actions, handleKey, keyHelp } from "./keys";
+import { Labeller } from "./labeller";
 import { Problems } from "./problems";
 import { Reader } from "./reader";
 import { votes } from "./votes";
@@ -20,13 +20,13 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     tabindex: "0",
   });
   const refocus = () => element.focus({ preventScroll: true });
-  const desk = new Desk(review);
+  const labeller = new Labeller(review);
   const reader = new Reader(review);
-  const controls = new Controls(review, desk, reader.page, refocus);
-  const history = new History(review, desk, refocus);
-  const problems = new Problems(review, desk, reader.page, refocus);
+  const controls = new Controls(review, labeller, reader.page, refocus);
+  const history = new History(review, labeller, refocus);
+  const problems = new Problems(review, labeller, reader.page, refocus);
   const help = keyHelp();
-  desk.shown.watch(({ note }) => reader.show(note));
+  labeller.shown.watch(({ note }) => reader.show(note));
 
   const helpButton = button("Help", "?", () => actions.help());
   controls.others.append(helpButton);
@@ -44,12 +44,12 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     history.refresh();
     problems.refresh();
   };
-  const canLeave = () => Boolean(desk.shown.value?.visiting || (leavable && review.queue.value?.adjudicating));
-  const leave = () => (desk.shown.value?.visiting ? desk.resume() : review.ask(false));
+  const canLeave = () => Boolean(labeller.shown.value?.visiting || (leavable && review.queue.value?.adjudicating));
+  const leave = () => (labeller.shown.value?.visiting ? labeller.resume() : review.ask(false));
   const actions: Actions = {
     label: (position, event) => controls.labelAt(position, event),
     defer: (event) => controls.decide(null, event),
-    undo: () => desk.undo(),
+    undo: () => labeller.undo(),
     comment: () => controls.comment.focus({ preventScroll: true }),
     fields: () => controls.fields.focus(),
     quote: () => controls.fields.quote(),
@@ -72,22 +72,22 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     criteria.replaceChildren(h("strong", {}, "Criteria "), setup.criteria);
   });
 
-  const notice = banner(review, desk, { canLeave, leave, refocus });
-  const sheet = h("div", { class: "sw-sheet" }, reader.details, notice, votes(desk), reader.page, trouble(review));
+  const notice = banner(review, labeller, { canLeave, leave, refocus });
+  const sheet = h("div", { class: "sw-sheet" }, reader.details, notice, votes(labeller), reader.page, trouble(review));
   element.append(
     criteria,
     h("div", { class: "sw-tools" }, ...reader.tools, ...[...drawers.values()].slice(0, -1)),
     h("div", { class: "sw-body" }, sheet, ...drawers.keys()),
-    receipt(desk),
+    receipt(labeller),
     controls.element,
   );
   return element;
 }
 
-function receipt(desk: Desk): HTMLElement {
+function receipt(labeller: Labeller): HTMLElement {
   const words = h("span", { "aria-live": "polite" });
   const element = h("p", { class: "sw-receipt" }, words, h("span", { class: "sw-hint" }, "Click here to use the keys"));
-  desk.receipt.watch(({ tone, text }) => {
+  labeller.receipt.watch(({ tone, text }) => {
     // A wait is over in milliseconds, unless there is trouble, and that has an alert of its own.
     words.setAttribute("aria-busy", `${tone === "waiting"}`);
     element.dataset.tone = tone;

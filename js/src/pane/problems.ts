@@ -2,7 +2,7 @@ import { button, h } from "../dom";
 import type { Problem } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { select } from "../offsets";
-import type { Desk } from "./desk";
+import type { Labeller } from "./labeller";
 
 /** The problem list of the note on screen. It asks the kernel only while it is open. */
 export class Problems {
@@ -10,21 +10,21 @@ export class Problems {
 
   constructor(
     private readonly review: Review,
-    private readonly desk: Desk,
+    private readonly labeller: Labeller,
     private readonly page: HTMLElement,
     private readonly refocus: () => void,
   ) {
-    desk.shown.watch(() => this.refresh());
+    labeller.shown.watch(() => this.refresh());
   }
 
   async refresh(): Promise<void> {
-    const note = this.desk.shown.value?.note;
+    const note = this.labeller.shown.value?.note;
     if (this.element.contains(document.activeElement)) this.refocus();
     this.element.replaceChildren();
     if (this.element.hidden || !note) return;
     try {
       const { rows, confirmed } = await this.review.kernel.ask("problems", { id: note.id });
-      if (note !== this.desk.shown.value?.note) return;
+      if (note !== this.labeller.shown.value?.note) return;
       const origin = confirmed ? "Checked by an annotator." : "Found by rules, and unconfirmed.";
       const items = rows.map((row) => h("li", {}, this.#row(row)));
       this.element.replaceChildren(h("small", {}, rows.length ? origin : "None found."), h("ol", {}, ...items));

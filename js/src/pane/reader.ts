@@ -3,7 +3,7 @@ import type { Note } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { markSpans } from "../offsets";
 import { card } from "./card";
-import { explained, highlighted, keywordPattern } from "./keywords";
+import { highlighted } from "./keywords";
 
 /** The note on screen, with the tools for reading it: keywords, the rest of its group, its score and why. */
 export class Reader {
@@ -15,7 +15,6 @@ export class Reader {
   readonly #why = button("Why", "W", () => this.toggleWhy());
   readonly tools = [this.#keywords, this.#group, h("span", { class: "sw-gap" }), this.#score, this.#why];
   #note: Note | null = null;
-  #pattern: RegExp | null = null;
   #mark = -1;
   #scoreShown = false;
   #whyShown = false;
@@ -24,11 +23,10 @@ export class Reader {
   constructor(private readonly review: Review) {
     this.#keywords.className = "sw-keywords";
     this.#group.className = "sw-group";
-    review.setup.watch(({ keywords, grouped, scored, explains }) => {
+    review.setup.watch(({ has_keywords, grouped, scored, explains }) => {
       this.#score.hidden = !scored;
       this.#why.hidden = !explains;
-      this.#pattern = keywordPattern(keywords);
-      this.#keywords.hidden = !this.#pattern;
+      this.#keywords.hidden = !has_keywords;
       this.#group.hidden = !grouped;
       if (this.#note) this.show(this.#note);
     });
@@ -97,7 +95,7 @@ export class Reader {
       const why = this.#whyShown ? await this.review.kernel.ask("why", { id: note.id }) : null;
       if (note !== this.#note || (why && !this.#whyShown)) return;
       const text = this.page.firstElementChild?.querySelector(".sw-text");
-      text?.replaceChildren(...explained(note.text, this.#pattern, why?.phrases ?? []));
+      text?.replaceChildren(...highlighted(note.text, note.marks, why?.phrases));
       this.#showStatuses(note, text);
       this.#whyRemark = why?.remark ?? "";
       this.#showDetails();
@@ -150,7 +148,7 @@ export class Reader {
 
   #body(note: Note): HTMLElement {
     if (note.card) return card(note.card);
-    if (note.text) return h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, this.#pattern));
+    if (note.text) return h("div", { class: "sw-text", dir: "auto" }, ...highlighted(note.text, note.marks));
     const why = this.review.setup.value?.cards
       ? "This patient has no card: they have no events, or ranked below the top. Look them up by their id."
       : "This note has no text. If it should, name its column with text=.";

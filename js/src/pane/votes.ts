@@ -1,10 +1,10 @@
 import { h } from "../dom";
-import type { Desk } from "./desk";
+import type { Labeller } from "./labeller";
 
 /** Both labels of a record that was reviewed twice, side by side. */
-export function votes(desk: Desk): HTMLElement {
+export function votes(labeller: Labeller): HTMLElement {
   const element = h("div", { class: "sw-votes", role: "group", "aria-label": "Both labels", tabindex: "0" });
-  desk.shown.watch(({ note }) => {
+  labeller.shown.watch(({ note }) => {
     const cards = (note?.votes ?? []).map(({ reviewer, label, comment, fields }) => {
       const values = Object.entries(fields).map(([name, value]) => h("p", {}, h("small", {}, `${name} `), `${value}`));
       const title = h("p", {}, h("small", {}, `${reviewer} `), h("strong", {}, label ?? ""));

@@ -9,10 +9,10 @@ import ipywidgets
 
 from satwidget._columns import find_column, plain, usual_names
 from satwidget._files import PathName, as_path
+from satwidget.api import Review
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, is_table_path
-from satwidget.review import Review
-from satwidget.review.settings import check_reviewer
+from satwidget.review.intake.arguments import check_reviewer
 from satwidget.tables.formats import Tables
 from satwidget.tables.sources import parts_of
 from satwidget.widgets.channel import explain

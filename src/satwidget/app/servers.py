@@ -42,8 +42,8 @@ def open_form(source: Path, port: int, *, browser: bool) -> None:
     import nbformat
     from voila.app import Voila
 
+    from satwidget.api import Review
     from satwidget.app.form import header_of, review_path
-    from satwidget.review import Review
 
     # Whatever is wrong with the file is said here, and not on a blank page.
     if Review.exists(path := review_path(source)) or path == source:

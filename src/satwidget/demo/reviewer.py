@@ -7,17 +7,35 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
+from satwidget.api import Review
 from satwidget.errors import SatwidgetError
-from satwidget.review import Review
 
 NAME = "simulated reviewer"
 PLAY = "Play the simulated reviewer"
 
 
 class SimulatedReviewer:
-    """Labels `review` from the `truth` column of a synthetic cohort. In a notebook it shows as a button.
+    """A reviewer that labels a synthetic cohort from its `truth` column. In a notebook it shows as a button.
 
     Its labels are logged under its own name, so nobody's undo touches them and no export passes them off.
+
+    Parameters
+    ----------
+    review : Review
+        A review in a file, created from `notes` with the labels `demo.LABELS`.
+    notes : pandas.DataFrame
+        What `demo.cohort` gave.
+    per_second : float, default 40
+        The most labels to give in a second.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> notes = sw.demo.cohort(encounters=40)
+    >>> with sw.Review("demo.review", notes, group="encounter_id", labels=sw.demo.LABELS) as review:
+    ...     sw.demo.SimulatedReviewer(review, notes, per_second=1000).play()
+    ...     review.status().stop
+    True
     """
 
     def __init__(self, review: Review, notes: pd.DataFrame, *, per_second: float = 40) -> None:
@@ -34,6 +52,7 @@ class SimulatedReviewer:
         self._play(self._halt)
 
     def pause(self) -> None:
+        """Stop after the label that is being given. Call this from another thread, or press the button."""
         self._halt.set()
 
     def _play(self, halt: Event) -> None:
@@ -42,13 +61,11 @@ class SimulatedReviewer:
             due = time.monotonic()
             while not review.status().stop and not halt.wait(max(0.0, due - time.monotonic())):
                 due = time.monotonic() + self._pause
-                with review.transaction():
-                    note = review.next()
-                    if note is None:
-                        return
-                    if note.id not in self._truth:
-                        raise SatwidgetError("This review is not of that synthetic cohort. Pass the same notes.")
-                    review.label(note.id, self._truth[note.id])
+                if (note := review.next()) is None:
+                    return
+                if note.id not in self._truth:
+                    raise SatwidgetError("This review is not of that synthetic cohort. Pass the same notes.")
+                review.label(note.id, self._truth[note.id])
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         button = ipywidgets.ToggleButton(description=PLAY, icon="play", layout={"width": "240px"})

@@ -7,10 +7,10 @@ from random import Random
 import pandas as pd
 
 from satwidget._wording import percent, percent_down
+from satwidget.api import Review
 from satwidget.demo.cohorts import cohort
 from satwidget.demo.reviewer import NAME
 from satwidget.demo.stories import CRITERIA, KEYWORDS, LABELS
-from satwidget.review import Review
 
 ENCOUNTERS = 2500
 

@@ -1,23 +1,36 @@
-"""A patient's events as the text of one note, so that a review can hold them, and that text set against a target."""
+"""A patient's profile, which is how a review stores their events, and their card, which sets it against a target."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.json
 
 from satwidget.matching.layouts import LAB
 from satwidget.matching.matcher import Trait
 from satwidget.matching.patients import Patients
 from satwidget.matching.reading import read_patients
 
-#: The `kind` of a card's note. With several cohorts, ": " and the name of the patient's follows.
-CARD = "Patient card"
-#: The cells of each line, with tabs between them. The value is the mean of the numeric results.
-_COLUMNS = ["kind", "code", "name", "count", "value", "unit"]
+
+class Entry(NamedTuple):
+    """One code that a patient has. Their profile is a JSON list of objects with these fields."""
+
+    kind: str
+    code: str
+    name: str
+    unit: str
+    #: How many events have the code, and the mean of their numeric results.
+    events: int
+    value: float | None
+
+    def __str__(self) -> str:
+        return self.name if self.value is None else f"{self.name} {self.value:.4g} {self.unit}".strip()
 
 
 class Result(NamedTuple):
@@ -39,44 +52,61 @@ class Card:
     others: list[tuple[str, str]]
 
     @classmethod
-    def of(cls, text: str, traits: Sequence[Trait]) -> "Card":
-        lines = [line.split("\t") for line in text.split("\n") if line]
-        own = {(kind, code, unit.upper()): (name, value, unit) for kind, code, name, _, value, unit in lines}
+    def of(cls, profile: str, traits: Sequence[Trait]) -> "Card":
+        own = {(entry.kind, entry.code, entry.unit.upper()): entry for entry in entries_of(profile)}
         tests = [trait for trait in traits if trait.kind == LAB and trait.mean is not None]
         codes = [trait for trait in traits if trait not in tests]
-        found = [(trait, *own.get(trait[:3], ("", "", trait.unit))[1:]) for trait in tests]
+        results = [
+            Result(trait, entry.unit, entry.value) if (entry := own.get(trait[:3])) else Result(trait, trait.unit, None)
+            for trait in tests
+        ]
         marked = {trait[:3] for trait in traits}
         return cls(
-            [trait for trait in codes if trait[:3] in own and trait.share],
-            [trait for trait in codes if trait[:3] not in own and (trait.share or 0) >= 0.5],
-            [trait for trait in codes if trait[:3] in own and not trait.share],
-            [Result(trait, unit, float(value) if value else None) for trait, value, unit in found],
-            [
-                (key[0], f"{name} {float(value):.4g} {unit}".strip() if value else name)
-                for key, (name, value, unit) in own.items()
-                if key not in marked
-            ],
+            shared=[trait for trait in codes if trait[:3] in own and trait.share],
+            missing=[trait for trait in codes if trait[:3] not in own and (trait.share or 0) >= 0.5],
+            against=[trait for trait in codes if trait[:3] in own and not trait.share],
+            results=results,
+            others=[(entry.kind, str(entry)) for key, entry in own.items() if key not in marked],
         )
 
 
-def card_texts(patients: Patients) -> list[str]:
+def entries_of(profile: str) -> list[Entry]:
+    return [Entry(**entry) for entry in json.loads(profile)]
+
+
+def entry_start(kind: str, code: str, name: str, unit: str) -> str:
+    """An entry's JSON up to the number of its events. That much is the same for every patient who has the code."""
+    return json.dumps({"kind": kind, "code": code, "name": name, "unit": unit})[:-1] + ', "events": '
+
+
+def profiles_of(patients: Patients) -> list[str]:
+    """Each patient's profile. Arrow joins the pieces, as there may be tens of millions of entries."""
     order = np.array(sorted(range(len(patients.concepts)), key=patients.concepts.__getitem__), dtype=np.int64)
-    rows = [(*patients.concepts[at][:2], *patients.names[at]) for at in order]
-    words = [[" ".join(row[part].split()) for row in rows] for part in range(4)]
+    words = ((*patients.concepts[at][:2], *patients.names[at]) for at in order)
+    starts = pa.array([entry_start(*(" ".join(word.split()) for word in row)) for row in words], pa.large_string())
     cells = patients.cells(np.argsort(order))
-    kind, code, name, unit = (pa.array(column, pa.string()).take(cells.column) for column in words)
-    value = pa.array(cells.mean, mask=cells.numeric == 0).cast(pa.string()).fill_null("")
-    lines = pc.binary_join_element_wise(kind, code, name, pa.array(cells.count).cast(pa.string()), value, unit, "\t")
-    starts = np.searchsorted(cells.patient, np.arange(len(patients) + 1)).astype(np.int32)
-    return list(pc.binary_join(pa.ListArray.from_arrays(starts, lines), "\n").to_pylist())
+    events = pa.array(cells.count).cast(pa.large_string())
+    value = pa.array(cells.mean, mask=~np.isfinite(cells.mean) | (cells.numeric == 0)).cast(pa.large_string())
+    middle, end, nothing, comma = pa.array([', "value": ', "}", "", ", "], pa.large_string())
+    entries = pc.binary_join_element_wise(
+        starts.take(cells.column), events, middle, value.fill_null("null"), end, nothing
+    )
+    edges = np.searchsorted(cells.patient, np.arange(len(patients) + 1))
+    return [f"[{own}]" for own in pc.binary_join(pa.LargeListArray.from_arrays(edges, entries), comma).to_pylist()]
 
 
-def patients_on(ids: Sequence[str], texts: Sequence[str | None]) -> Patients:
-    """As far as `PatientRanker` can tell, the same patients as those that the cards were made from."""
-    lines = pc.split_pattern(pa.array([text or "\t" * 5 for text in texts], pa.large_string()), "\n")
-    cells = pc.split_pattern(lines.flatten(), "\t")
-    columns = {name: pc.list_element(cells, at) for at, name in enumerate(_COLUMNS) if name not in ("name", "count")}
-    columns["kind"] = pc.if_else(pc.equal(columns["kind"], ""), LAB, columns["kind"])
-    columns["value"] = pc.if_else(pc.equal(columns["value"], ""), None, columns["value"]).cast(pa.float64())
-    patient = pa.array(ids, pa.large_string()).take(pc.list_parent_indices(lines))
-    return read_patients(pa.table({"patient": patient, **columns}).to_pandas(types_mapper=pd.ArrowDtype))
+def patients_with(ids: Sequence[str], profiles: Sequence[str]) -> Patients:
+    """As far as `PatientRanker` can tell, the same patients as those that the profiles were made from."""
+    entry = pa.struct({"kind": pa.string(), "code": pa.string(), "unit": pa.string(), "value": pa.float64()})
+    # A patient is known only by their events, so one who has none gets one without a code.
+    blank = json.dumps([{"kind": LAB, "code": "", "unit": ""}])
+    lines = [f'{{"entries": {blank if profile == "[]" else profile}}}\n'.encode() for profile in profiles]
+    entries = pyarrow.json.read_json(
+        BytesIO(b"".join(lines)),
+        pyarrow.json.ReadOptions(block_size=max(2**22, 2 * max(map(len, lines)))),
+        pyarrow.json.ParseOptions(pa.schema({"entries": pa.list_(entry)}), unexpected_field_behavior="ignore"),
+    )["entries"]
+    owners = np.repeat(np.arange(len(ids)), pc.list_value_length(entries).to_numpy())
+    events = pa.Table.from_struct_array(pc.list_flatten(entries))
+    events = events.append_column("patient", pa.array(ids, pa.large_string()).take(owners))
+    return read_patients(events.to_pandas(types_mapper=pd.ArrowDtype))

@@ -20,9 +20,10 @@ from satwidget.clinical.scheme import CONDITION, DEFAULTS
 from satwidget.errors import SatwidgetError
 from satwidget.outputs.omop import write_table
 from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
-from satwidget.review import Review
-from satwidget.review.dossier import kept_files
-from satwidget.review.standoff import file_name
+from satwidget.review.annotations.problems import problem_list
+from satwidget.review.annotations.standoff import file_name
+from satwidget.review.annotations.versions import vocabulary_of
+from satwidget.review.workspace import Workspace
 
 #: Two files for each, in one folder.
 MOST_BRAT_NOTES = 50_000
@@ -34,22 +35,23 @@ _SYSTEMS = {"HP": "http://human-phenotype-ontology.org", "MONDO": "http://purl.o
 _VERIFIED = {"proposed": "provisional", "negated": "refuted"}
 
 
-def export_conditions(review: Review, notes: pd.DataFrame, path: PathName, format: str) -> list[Path]:
+def export_conditions(workspace: Workspace, ids: Any, path: PathName, format: str) -> list[Path]:
+    notes = workspace.chosen_notes(ids)
     writers: Writers
     if format == "brat":
-        writers = _brat(review, notes["id"], path)
+        writers = _brat(workspace, notes["id"], path)
     elif format == "omop":
         file = destination_of(path, "The export", [".csv", ".parquet"])
-        writers = {file: partial(write_table, _note_nlp(review, notes["id"]), file.suffix.lower())}
+        writers = {file: partial(write_table, _note_nlp(workspace, notes["id"]), file.suffix.lower())}
     elif format == "fhir":
         file = destination_of(path, "The export", [".ndjson", ".json"])
-        writers = {file: content_writer(_fhir(review, notes, as_bundle=file.suffix.lower() == ".json").encode())}
+        writers = {file: content_writer(_fhir(workspace, notes, as_bundle=file.suffix.lower() == ".json").encode())}
     else:
         raise SatwidgetError('format must be "brat", "omop" or "fhir".')
-    return write_all(writers, kept_files(review.path, review.settings.sources))
+    return write_all(writers, workspace.files_to_keep())
 
 
-def _brat(review: Review, ids: "pd.Series[str]", path: PathName) -> Writers:
+def _brat(workspace: Workspace, ids: "pd.Series[str]", path: PathName) -> Writers:
     names = ids.map(file_name)
     if len(ids) > MOST_BRAT_NOTES or names.str.lower().duplicated().any():
         raise SatwidgetError(
@@ -63,21 +65,22 @@ def _brat(review: Review, ids: "pd.Series[str]", path: PathName) -> Writers:
             raise SatwidgetError(
                 f"{folder.name} has annotations of these notes, which may be edited. Use a new folder."
             )
-        annotation = review.best_annotation(id)
+        annotation = workspace.versions(id).best()
         writers[folder / f"{name}.txt"] = content_writer(annotation.text.encode())
         writers[folder / f"{name}.ann"] = content_writer(to_brat(annotation).encode())
     return writers
 
 
-def _note_nlp(review: Review, ids: "pd.Series[str]") -> pd.DataFrame:
+def _note_nlp(workspace: Workspace, ids: "pd.Series[str]") -> pd.DataFrame:
     """Texts are cut to the lengths of version 5.4. The concept ids are 0, for want of OMOP's vocabulary."""
     if not ids.str.fullmatch(r"0|-?[1-9]\d{0,17}").all():
         raise SatwidgetError("NOTE_NLP needs whole numbers as the ids of the notes. Name note_id with id=.")
-    now, vocabulary, rows = dt.datetime.now().replace(microsecond=0), review.vocabulary, list[tuple[Any, ...]]()
+    now, vocabulary = dt.datetime.now().replace(microsecond=0), vocabulary_of(workspace.settings)
+    rows: list[tuple[Any, ...]] = []
     system = f"satwidget {version('satwidget')}"
     with progress("Finding conditions") as advance:
         for done, id in enumerate(ids):
-            annotation = review.best_annotation(id)
+            annotation = workspace.versions(id).best()
             text, origin = annotation.text, "confirmed" if annotation.confirmed else "unconfirmed"
             for mention in annotation.mentions(vocabulary):
                 modifiers = {"verification": origin, "status": mention.status, "concept": mention.concept or ""}
@@ -99,10 +102,10 @@ def _inert(words: str) -> str:
     return re.sub(r"^[\s=+@-]+", "", " ".join(words.replace("\0", " ").split()))[:250]
 
 
-def _fhir(review: Review, notes: pd.DataFrame, *, as_bundle: bool) -> str:
+def _fhir(workspace: Workspace, notes: pd.DataFrame, *, as_bundle: bool) -> str:
     if "patient" not in notes or notes["patient"].isna().any():
         raise SatwidgetError("A FHIR Condition needs its patient. Name that column with patient=, or choose ids=.")
-    problems = review.problem_list(notes["id"], by="patient")
+    problems = problem_list(notes, "patient", workspace.versions, vocabulary_of(workspace.settings))
     # A relative's condition, or a warning about the future, is no Condition of the patient.
     own = problems[(problems["status"] != "other") & (problems["experiencer"] == "patient")]
     resources = map(_condition, own.to_dict("records"))

@@ -8,14 +8,15 @@ from satwidget.errors import SatwidgetError
 from satwidget.outputs import labelstudio, omop, redcap
 from satwidget.outputs.tables import WRITERS, write_csv
 from satwidget.outputs.writing import Writers, destination_of, write_all
-from satwidget.review import Review
-from satwidget.review.dossier import kept_files
+from satwidget.review.workspace import Workspace
 
 #: Each format with the suffixes that it comes in.
 _SUFFIXES = {None: list(WRITERS), "labelstudio": [".json"], "redcap": [".csv"], "omop": [".csv", ".parquet"]}
 
 
-def export(review: Review, path: PathName, *, text: bool, by: str, format: str | None, cohort_id: int) -> list[Path]:
+def export(
+    workspace: Workspace, path: PathName, *, text: bool, by: str, format: str | None, cohort_id: int
+) -> list[Path]:
     suffix = as_path(path, "The export").suffix.lower()
     format = "labelstudio" if format is None and suffix == ".json" else format
     if format not in list(_SUFFIXES):
@@ -24,7 +25,8 @@ def export(review: Review, path: PathName, *, text: bool, by: str, format: str |
     if (format == "omop" and (text or by != "note")) or (format == "labelstudio" and by == "patient"):
         raise SatwidgetError("That format has no place for this by= or text=. Leave it out.")
 
-    frame, labels = review.to_frame(text=text, by=by), dict(review.settings.labels)
+    frame, settings = workspace.to_frame(text=text, by=by), workspace.settings
+    labels = settings.is_positive
     writers: Writers
     if format == "labelstudio":
         writers = {
@@ -32,7 +34,7 @@ def export(review: Review, path: PathName, *, text: bool, by: str, format: str |
             destination.with_name(f"{destination.stem}_config.xml"): partial(labelstudio.write_config, labels, text),
         }
     elif format == "redcap":
-        records, dictionary = redcap.tables(frame, by, list(labels), review.settings.fields)
+        records, dictionary = redcap.tables(frame, by, list(labels), settings.fields)
         writers = {
             destination: partial(write_csv, records),
             destination.with_name(f"{destination.stem}_dictionary.csv"): partial(write_csv, dictionary),
@@ -42,4 +44,4 @@ def export(review: Review, path: PathName, *, text: bool, by: str, format: str |
     else:
         writers = {destination: partial(WRITERS[suffix], frame)}
 
-    return write_all(writers, kept_files(review.path, review.settings.sources))
+    return write_all(writers, workspace.files_to_keep())

@@ -20,7 +20,9 @@ def write_tasks(frame: pd.DataFrame, path: Path) -> None:
             rows = json.loads(
                 frame[start : start + _CHUNK_ROWS].to_json(orient="records", date_format="iso", double_precision=15)
             )
-            file.write("," * bool(start) + ",\n".join(json.dumps(_task(row), ensure_ascii=False) for row in rows))
+            if start:
+                file.write(",")
+            file.write(",\n".join(json.dumps(_task(row), ensure_ascii=False) for row in rows))
         file.write("]\n")
 
 

@@ -2,9 +2,11 @@
 
 import html
 import re
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
+
+from satwidget.review.log.settings import FieldDefinitions
 
 FORM = "chart_review"
 
@@ -56,7 +58,7 @@ _KINDS = {"number": ("text", "number"), "date": ("text", "date_ymd"), "text": ("
 
 
 def tables(
-    frame: pd.DataFrame, by: str, labels: list[str], extras: list[list[Any]]
+    frame: pd.DataFrame, by: str, labels: list[str], extras: FieldDefinitions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of `frame` that have a label, and their dictionary. `extras` are the review's own fields."""
     frame = frame[frame["labels" if by == "patient" else "label"].notna()]
@@ -64,13 +66,15 @@ def tables(
     if by == "group":
         names = names.fillna("note__" + frame["id"].map(_record_name).astype("string"))
     records = frame.assign(record_id=names, positive=frame["positive"].astype("Int64")).filter(list(_FIELDS))
-    definitions, choices = dict(_FIELDS), {"label": labels}
+    definitions = dict(_FIELDS)
+    choices: dict[str, Sequence[str]] = {"label": labels}
     for number, (name, kind) in enumerate(extras if by != "patient" else [], 1):
         variable = f"field{number}_{re.sub('[^a-z0-9]+', '_', name.lower())[:17]}".rstrip("_")
-        type, check = ("dropdown", "") if isinstance(kind, list) else _KINDS[kind]
+        type, check = ("dropdown", "") if isinstance(kind, tuple) else _KINDS[kind]
         definitions[name] = variable, type, _shown(name), check, kind in ("date", "text", "quote")
         records[name] = frame[name].dt.strftime("%Y-%m-%d") if kind == "date" else frame[name]
-        choices |= {name: kind} if isinstance(kind, list) else {}
+        if isinstance(kind, tuple):
+            choices[name] = kind
     for name in choices.keys() & set(records):
         records[name] = (
             records[name].map({choice: code for code, choice in enumerate(choices[name], 1)}).astype("Int64")
@@ -82,7 +86,8 @@ def tables(
     for name in records.columns:
         variable, type, caption, check, identifies = definitions[name]
         listed = " | ".join(f"{code}, {_shown(choice)}" for code, choice in enumerate(choices.get(name, []), 1))
-        fields.append([variable, FORM, "", type, caption, listed, "", check, "", "", "y" * identifies, *[""] * 7])
+        flag = "y" if identifies else ""
+        fields.append([variable, FORM, "", type, caption, listed, "", check, "", "", flag, *[""] * 7])
     records = records.rename(columns=lambda name: definitions[name][0]).assign(**{f"{FORM}_complete": 2})
     return records, pd.DataFrame(fields, columns=_DICTIONARY, dtype="string")
 

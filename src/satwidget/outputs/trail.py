@@ -2,29 +2,49 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from satwidget.review.dossier import Dossier
+from satwidget.review.log.events import (
+    Annotated,
+    AuditSet,
+    Configured,
+    Decision,
+    Deferred,
+    Event,
+    Imported,
+    Labelled,
+    Lease,
+    NoteEvent,
+    NotesAdded,
+    Offered,
+    Retrained,
+    Undone,
+)
+from satwidget.review.log.rows import event_of, row_of
+from satwidget.review.log.settings import Settings
+from satwidget.review.results.report_data import ReportData
 from satwidget.stopping.proof import Proven, Reading
-from satwidget.store import LoggedEvent
+from satwidget.store import EventRow
 
 TRAIL_FORMAT = 1
+#: The settings on a trail's first line.
+SETTINGS = ("labels", "confidence", "total", "scored", "learn")
 
-#: The only details that leave the review, each for the events that need it in a replay.
-_DETAILS = {
-    "audit set": ("share", "turn", "seed"),
-    "offered": ("drawn",),
-    "labelled": ("drawn",),
-    "deferred": ("drawn",),
+#: What a trail leaves out of an event's details, and a replay does not look at.
+_STAND_INS: dict[str, dict[str, Any]] = {
+    "created": {"double": 0.0},
+    "imported": {"by": ""},
+    "notes added": {"receipt": {}},
 }
 
 
-def trail_of(dossier: Dossier) -> list[dict[str, Any]]:
+def trail_of(data: ReportData) -> list[dict[str, Any]]:
     """The settings, each event, and the result."""
     lines, last = [], ""
-    for line in _lines(dossier):
+    for line in _lines(data):
         last = link(last, line)
         lines.append({**line, "hash": last})
     return lines
@@ -51,31 +71,68 @@ def result_of(reading: Reading, proven: Proven, target: float) -> dict[str, Any]
     }
 
 
-def pseudonyms(events: list[LoggedEvent]) -> dict[str, str]:
-    """Those who decided something are numbered first."""
-    deciding = (event.reviewer for event in events if event.label is not None and event.kind != "imported")
-    names = dict.fromkeys([*deciding, *(event.reviewer for event in events)])
+def pseudonyms(events: list[Event]) -> dict[str, str]:
+    """Those who gave a label here are numbered first."""
+    labels = (event for event in events if isinstance(event, Decision) and event.label is not None)
+    labelling = (event.reviewer for event in labels if not isinstance(event, Imported))
+    names = dict.fromkeys([*labelling, *(event.reviewer for event in events)])
     return {name: f"Reviewer {number}" for number, name in enumerate(names, 1)}
 
 
-def _lines(dossier: Dossier) -> Iterator[dict[str, Any]]:
-    assessment, settings = dossier.assessment, dossier.assessment.settings
-    names = pseudonyms(dossier.events)
+def event_on(line: Mapping[str, Any], settings: Settings) -> Event | None:
+    """The event that a line of a trail records, or None if it has no bearing on the proof."""
+    if line["kind"] in (Annotated.kind, Retrained.kind):
+        return None
+    detail = _STAND_INS.get(line["kind"], {}) | line.get("detail", {})
+    if "holder" in detail:
+        detail["lease"] = Lease("", 0, None)._asdict()
+    cells = {name: line.get(name) for name in EventRow._fields}
+    return event_of(EventRow(**cells | {"time": datetime.fromisoformat(line["time"]), "detail": detail}), settings)  # type: ignore[arg-type]
+
+
+def _lines(data: ReportData) -> Iterator[dict[str, Any]]:
+    snapshot, assessment, names = data.summary.snapshot, data.summary.assessment, pseudonyms(data.events)
     # A note's position is its row in the user's file, so the notes are numbered anew.
-    notes = {note: number for number, note in enumerate(dict.fromkeys(event.note for event in dossier.events))}
+    positions = dict.fromkeys(event.note if isinstance(event, NoteEvent) else None for event in data.events)
+    notes = {position: number for number, position in enumerate(positions)}
     yield {
         "satwidget_trail": TRAIL_FORMAT,
-        **{name: getattr(settings, name) for name in ("labels", "confidence", "total", "scored", "learn")},
-        "known": dossier.known,
+        **{name: getattr(snapshot.settings, name) for name in SETTINGS},
+        "known": snapshot.known.tolist(),
     }
-    for event in dossier.events:
-        detail = event.detail or {}
-        kept = {name: detail[name] for name in _DETAILS.get(event.kind, ()) if name in detail}
-        kept |= {name: bool(detail[name]) for name in ("holder", "known", "learn") if name in detail}
-        if event.kind == "notes added":
-            kept["reopened"] = [notes[note] for note in detail["reopened"]]
-        line = event._asdict() | {"time": event.time.isoformat(), "reviewer": names[event.reviewer], "comment": None}
-        line |= {"note": None if event.note is None else notes[event.note], "detail": kept or None}
+    for event in data.events:
+        row = row_of(event)
+        line = {
+            "number": row.number,
+            "time": row.time.isoformat(),
+            "reviewer": names[row.reviewer],
+            "kind": row.kind,
+            "note": None if row.note is None else notes[row.note],
+            "record": row.record,
+            "label": row.label,
+            "in_turn": row.in_turn,
+            "undoes": row.undoes,
+            "target": row.target,
+            "detail": _detail_of(event, notes) or None,
+        }
         yield {name: value for name, value in line.items() if value is not None}
     result = result_of(assessment.reading, assessment.proven, assessment.target)
     yield {"result": result, "satwidget": version("satwidget")}
+
+
+def _detail_of(event: Event, notes: Mapping[int | None, int]) -> dict[str, Any]:
+    """The only details that leave the review are those that a replay needs."""
+    match event:
+        case AuditSet():
+            return {"share": event.share, "turn": event.turn, "seed": event.seed}
+        case Offered(lease=Lease(), drawn=True):
+            return {"drawn": True, "holder": True}
+        case Offered(lease=Lease()) | Undone(lease=Lease()):
+            return {"holder": True}
+        case Offered(drawn=True) | Labelled(drawn=True) | Deferred(drawn=True):
+            return {"drawn": True}
+        case Configured():
+            return {name: bool(event.settings[name]) for name in ("known", "learn") if name in event.settings}
+        case NotesAdded():
+            return {"reopened": [notes[note] for note in event.reopened]}
+    return {}

@@ -3,7 +3,6 @@
 import json
 import math
 from dataclasses import dataclass
-from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
@@ -13,11 +12,12 @@ from satwidget._files import PathName, as_path
 from satwidget._wording import percent, percent_down
 from satwidget.errors import SatwidgetError
 from satwidget.notes.scan import MOST_ROWS
-from satwidget.outputs.trail import TRAIL_FORMAT, fingerprint_of, link, result_of
-from satwidget.review.assessment import Evidence, new_proof
-from satwidget.review.settings import Settings
-from satwidget.review.state import State
-from satwidget.store import LoggedEvent
+from satwidget.outputs.trail import SETTINGS, TRAIL_FORMAT, event_on, fingerprint_of, link, result_of
+from satwidget.review.evidence.reading import design_of, reading_of
+from satwidget.review.log.events import BadEventError, Configured, Decision, Event, Lease, NotesAdded, Offered
+from satwidget.review.log.settings import Settings
+from satwidget.review.log.snapshot import Snapshot
+from satwidget.review.log.state import State
 from satwidget.tables.sources import refusing
 
 #: A report may be checked against the first characters of its fingerprint, if there are this many.
@@ -26,6 +26,8 @@ SHORTEST_FINGERPRINT = 16
 
 @dataclass(frozen=True)
 class Verification:
+    """What `verify` found. Printing it says the same in words."""
+
     events: int
     total: int
     decided: int
@@ -51,9 +53,39 @@ class Verification:
 
 
 def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
-    """Check that no line of a trail was changed or lost, replay it, and compare the stop with the one that it claims.
+    """Check an audit trail, and recompute its stop.
 
-    Anybody can write a new chain of hashes. The `fingerprint` that a report prints ties the trail to that report.
+    It checks that no line was changed or lost, replays the events, and compares the result with the one that the
+    trail claims.
+
+    Parameters
+    ----------
+    path : str or path
+        The file that `Review.export_trail` wrote.
+    fingerprint : str, optional
+        The fingerprint that a report prints, or at least its first 16 characters. Anybody can write a new chain of
+        hashes, so only this ties the trail to that report.
+
+    Returns
+    -------
+    Verification
+        With `confirmed`, `recall_bound`, `proof`, `target`, `confidence`, the counts `events`, `total`, `decided`
+        and `found`, the `fingerprint`, and the number of `later_events` than the one that you gave.
+
+    Raises
+    ------
+    SatwidgetError
+        If a check fails. The message names the place.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> with sw.Review("study.review", sw.demo.cohort(encounters=200)) as review:
+    ...     review.label(review.next().id, "Yes")
+    ...     files = review.export_trail("trail.jsonl")
+    >>> checked = sw.verify("trail.jsonl")
+    >>> checked.found, checked.confirmed
+    (1, False)
     """
     file = as_path(path, "The trail")
     with refusing(file.name, "an audit trail", UnicodeError):
@@ -62,12 +94,13 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     head, events, claimed = lines[0], lines[1:-1], lines[-1]
     try:
         state, settings = _replay(head, events)
-        evidence = Evidence.of(state, settings, np.array(head["known"], np.int64), dict(settings.labels))
-        result = result_of(evidence.reading, new_proof(settings, evidence.known).update(evidence.reading), state.target)
+        snapshot = Snapshot.of(state, settings, np.array(head["known"], np.int64))
+        reading, _ = reading_of(snapshot, settings.is_positive)
+        result = result_of(reading, design_of(snapshot, reading).new_proof().update(reading), state.target)
         differing = [name for name, value in result.items() if not _is_same(value, claimed["result"][name])]
     except SatwidgetError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration):
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, BadEventError):
         raise SatwidgetError(f"The events of {file.name} cannot have come from a review.") from None
     if differing:
         other = claimed.get("satwidget") != version("satwidget")
@@ -98,26 +131,29 @@ def _chain(text: str, name: str) -> list[dict[str, Any]]:
 
 
 def _replay(head: dict[str, Any], lines: list[dict[str, Any]]) -> tuple[State, Settings]:
-    settings = Settings(**{name: head[name] for name in ("labels", "confidence", "total", "scored", "learn")})
+    settings = Settings(**{name: head[name] for name in SETTINGS})
     if not 0 <= settings.scored <= settings.total <= MOST_ROWS or not 0.5 <= settings.confidence < 1:
         raise ValueError
-    blank = dict.fromkeys(LoggedEvent._fields)
-    events = [
-        LoggedEvent._make((blank | line | {"time": datetime.fromisoformat(line["time"])})[name] for name in blank)
-        for line in lines
-    ]
+    events = list(filter(None, (event_on(line, settings) for line in lines)))
     # The order of a learner cannot be checked without the notes, nor can that from before notes were added.
-    learnt = settings.learn or any(event.detail and event.detail.get("learn") for event in events)
-    since = math.inf if learnt else max((event.number for event in events if event.kind == "notes added"), default=0)
+    is_fixed = settings.order.is_fixed and not any(isinstance(event, Configured) and event.learn for event in events)
+    grown_at = max((event.number for event in events if isinstance(event, NotesAdded)), default=0)
     state = State()
     for event in events:
-        detail = event.detail or {}
-        is_turn = (event.in_turn or (event.kind == "offered" and "holder" in detail)) and event.record not in state
-        due = event.number > since and is_turn and state.next_turn(settings.ranked, settings.total)
-        if due and due != (event.record, "drawn" in detail):
-            raise SatwidgetError(f"Event {event.number:,} counts as evidence, but its record was not the queue's next.")
+        if is_fixed and event.number > grown_at:
+            _check_turn(event, state, settings)
         state.apply(event)
     return state, settings
+
+
+def _check_turn(event: Event, state: State, settings: Settings) -> None:
+    """An event that gives a record its turn has to be about the one that the design picks."""
+    match event:
+        case Offered(lease=Lease()) | Decision(in_turn=True) if event.record not in state:
+            if state.next_pick(settings) != (event.record, event.drawn):
+                raise SatwidgetError(
+                    f"Event {event.number:,} counts as evidence, but its record was not the queue's next."
+                )
 
 
 def _events_after(events: list[dict[str, Any]], fingerprint: str) -> int:

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from satwidget._checks import as_keywords, as_labels, as_scores, as_target, as_texts
 from satwidget.errors import SatwidgetError
-from satwidget.ranking.embeddings import check_embeddings, embed, with_embeddings
-from satwidget.ranking.estimators import EstimatorLearner, check_estimator, is_trained, text_scores
+from satwidget.ranking.assembly import text_learner
+from satwidget.ranking.embeddings import check_embeddings, embed
+from satwidget.ranking.estimators import check_estimator, is_trained, text_scores
 from satwidget.ranking.features import Features
-from satwidget.ranking.hints import keyword_hints, score_hints
-from satwidget.ranking.learner import Learner
+from satwidget.ranking.hints import keyword_hints
 
 #: It retrains once the labels have grown by this share, as a live review does when the reviewer outpaces it.
 GROWTH = 0.02
@@ -31,9 +31,43 @@ def simulate(
     scores: ArrayLike | None = None,
     embeddings: Any = False,
 ) -> NDArray[np.intp]:
-    """Positions in the order in which they are read, `priors` first, up to the one that brings recall to `until`.
+    """Play a review that learns, on notes whose labels are known.
 
-    `seed` sets the order before the first positive. The other options work as in a review that learns.
+    It uses the learner of a live review, retrained after each of the first 100 labels and then whenever the labels
+    have grown by 2%.
+
+    Parameters
+    ----------
+    texts : iterable of str
+        The notes.
+    labels : array-like of 0 and 1
+        The true label of each. At least one must be positive.
+    priors : sequence of int, default ()
+        The positions of the notes that are read first.
+    seed : int, default 0
+        Sets the order before the first positive, and among ties.
+    until : float, default 1.0
+        The recall at which to end.
+    ranker : scikit-learn classifier, optional
+        An untrained one is the learner. One that is trained on texts gives a fixed order.
+    keywords : iterable of str, default ()
+        Notes with these come first, until one is positive.
+    scores : array-like of float, optional
+        A score for each note, for the learner to start from.
+    embeddings : str, path or False, default False
+        The name or the folder of a sentence-transformers model. A name is downloaded.
+
+    Returns
+    -------
+    numpy.ndarray of int
+        Positions in the order in which they are read, up to the one that brings recall to `until`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> texts = ["ankle sprain", "long seizure", "sore throat", "another seizure", "sprained wrist"]
+    >>> sw.ranking.simulate(texts, [0, 1, 0, 1, 0], priors=[1], keywords=["seiz"]).tolist()
+    [1, 3]
     """
     notes, positive, words = as_texts(texts), as_labels(labels), as_keywords(keywords)
     given = None if scores is None else as_scores(scores)
@@ -50,16 +84,15 @@ def simulate(
         by_score = np.lexsort((places, -text_scores(ranker, notes)))
         order = np.append(order, by_score[unread[by_score]])
     else:
-        hints = keyword_hints(notes, words) if words else np.zeros(len(notes), dtype=np.float32)
-        hints += 0 if given is None else score_hints(given)
-        features = Features.of(lambda: notes, len(notes))
-        if model := check_embeddings(embeddings):
-            features = with_embeddings(features, np.concatenate(list(embed(model, notes))))
-        learner: Learner | EstimatorLearner = Learner(features, hints)
-        if ranker is not None:
-            learner = EstimatorLearner(
-                ranker, features, hints, lambda rows: notes if rows is None else [notes[row] for row in rows]
-            )
+        model = check_embeddings(embeddings)
+        learner = text_learner(
+            Features.of(lambda: notes, len(notes)),
+            lambda rows: notes if rows is None else [notes[row] for row in rows],
+            scores=given,
+            by_keywords=keyword_hints(notes, words) if words else None,
+            embeddings=np.concatenate(list(embed(model, notes))) if model else None,
+            estimator=ranker,
+        )
         while positive[order].sum() < wanted:
             best = learner.rank(order, positive[order]).best(max(1, int(GROWTH * len(order))), unread, places)
             order, unread[best] = np.append(order, best), False

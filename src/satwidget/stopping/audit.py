@@ -1,6 +1,7 @@
 """A random audit: which turns are drawn at random, which records they get, and what their labels say."""
 
 from collections.abc import Container
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 
@@ -12,6 +13,24 @@ from scipy.special import bdtrc, pdtrc
 TOO_MANY = 0.05
 #: And it contradicts the ranking if it outdoes that by a margin with less than this probability.
 OUTDONE = 0.01
+
+
+@dataclass(frozen=True)
+class Audit:
+    """A review's random audit. The default is none."""
+
+    seed: str = ""
+    #: Each share that it was set to, after the turn from which that share holds.
+    shares: tuple[tuple[int, float], ...] = ()
+
+    @property
+    def share(self) -> float:
+        """The share that it was last set to."""
+        return self.shares[-1][1] if self.shares else 0.0
+
+    def draws(self, turn: int) -> bool:
+        """Whether the record for this turn is drawn at random."""
+        return is_drawn(self.seed, turn, next((share for start, share in reversed(self.shares) if start <= turn), 0.0))
 
 
 def is_drawn(seed: str, turn: int, share: float) -> bool:

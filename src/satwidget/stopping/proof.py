@@ -28,6 +28,12 @@ class Reading:
     #: The first record that is neither labelled nor deferred.
     head: int
 
+    @classmethod
+    def from_the_top(cls, positive: NDArray[np.bool_]) -> "Reading":
+        """The reading of somebody who labelled the top of the ranking in order, with no audit."""
+        none = np.zeros(len(positive), dtype=np.bool_)
+        return cls(np.arange(len(positive)), positive, none, ~none, none, len(positive))
+
     def by_rank(self, values: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """`values`, one for each record read, laid out along the ranking down to the head."""
         passed = self.records < self.head
@@ -66,6 +72,13 @@ class Proof:
         self._audit = Bound(ranked, risk, at_random=True)
 
     def update(self, reading: Reading) -> Proven:
+        """Place the bets of `reading` that are new since the last update, and say what is proven."""
+        covered = reading.records < self._ranked
+        suspect, deferred = (reading.positive | reading.deferred)[covered], int(reading.deferred[covered].sum())
+        return self.judge(reading, self.bound.update(suspect, reading.in_turn[covered], deferred))
+
+    def judge(self, reading: Reading, bound: Bound) -> Proven:
+        """What is proven by `reading`, whose bets `bound` has placed. This is the one rule that confirms a stop."""
         covered, suspect = reading.records < self._ranked, reading.positive | reading.deferred
         positive, in_turn, drawn = reading.positive[covered], reading.in_turn[covered], reading.drawn[covered]
         deferred = int(reading.deferred[covered].sum())
@@ -74,8 +87,8 @@ class Proof:
         top = reading.by_rank(reading.positive)
         tally = self.known.tally(top, reading.by_rank(reading.deferred)) if self.known else None
 
-        by_bets = self.bound.update(suspect[covered], in_turn, deferred).by_bets
-        doubt: Doubt | None = "rising" if self.bound.doubted and not _falls_by_rank(reading) else None
+        by_bets = bound.by_bets
+        doubt: Doubt | None = "rising" if bound.doubted and not _falls_by_rank(reading) else None
         outdone = audit.outdoes_ranking(positive, drawn, in_turn & ~drawn)
         if outdone or audit.exceeds(by_bets, self._ranked, positive, drawn):
             doubt = "audit"
@@ -92,8 +105,7 @@ class Proof:
         if tally and tally.ceiling is not None and tally.ceiling >= found and not tally.unfit:
             recalls["known cases"] = recall_of(found, max(tally.ceiling, at_least))
         route = max(recalls, key=recalls.__getitem__)
-        wealth = self.bound.wealth
-        return Proven(recalls[route], route, doubt, claimed, self.bound.rise, wealth.restarts, by_audit, tally)
+        return Proven(recalls[route], route, doubt, claimed, bound.rise, bound.wealth.restarts, by_audit, tally)
 
 
 def _falls_by_rank(reading: Reading) -> bool:

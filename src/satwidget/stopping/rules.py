@@ -1,6 +1,7 @@
 """Where a stopping rule would have fired on a list that is already labelled."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from copy import copy
 from itertools import pairwise
 from typing import Literal
@@ -11,8 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from satwidget._checks import as_confidence, as_labels, as_places, as_target, as_total
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.bound import Bound, recall_of
+from satwidget.stopping.design import Design
 from satwidget.stopping.forecasting import Forecast, Prior
 from satwidget.stopping.known import KnownCases
+from satwidget.stopping.proof import Reading
 
 
 def first_stop(
@@ -24,12 +27,36 @@ def first_stop(
     rule: Literal["bound", "forecast"] = "bound",
     known: ArrayLike | None = None,
 ) -> int | None:
-    """The number of records read when `rule` first fires, or None if it does not within `labels`.
+    """Find where a review would first have stopped, had it looked after every label.
 
-    "bound" fires when `recall_bound` reaches `target`, and "forecast" when the posterior probability of the
-    target reaches `confidence`. The answer is the one that a check after every label would give.
+    Parameters
+    ----------
+    labels : array-like of 0 and 1
+        The labels of the top of the ranking, in order.
+    total : int
+        The number of records in the ranking, read or not.
+    target : float, default 0.8
+        The recall to reach.
+    confidence : float, default 0.95
+        How sure to be of it.
+    rule : {"bound", "forecast"}, default "bound"
+        "bound" stops where a live review says "confirmed". "forecast" stops once the forecast gives the target a
+        probability of `confidence`, which proves nothing.
+    known : array-like of int, optional
+        The places of known cases in the ranking, from 0. They join the bound, as they do in a review.
 
-    `known` are the places of known cases in the ranking, from 0. They join the bound, as they do in a review.
+    Returns
+    -------
+    int or None
+        The number of records read, or None if the rule does not stop within `labels`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> sw.stopping.first_stop([1] * 40 + [0] * 960, total=1000) < 500
+    True
+    >>> sw.stopping.first_stop([1] * 40 + [0] * 10, total=1000) is None
+    True
     """
     if rule not in ("bound", "forecast") or (rule == "forecast" and known is not None):
         raise SatwidgetError('rule must be "bound" or, without known=, "forecast".')
@@ -37,12 +64,8 @@ def first_stop(
     total, target, confidence = as_total(total, len(read)), as_target(target), as_confidence(confidence)
     if rule == "forecast":
         return first_likely(read, total, target, confidence)
-    if known is None:
-        return _first_by_bets(read, total, target, 1 - confidence, None)
-    cases = KnownCases(as_places(known, total), target, confidence)
-    by_known = _first_by_known(read, cases)
-    by_bets = _first_by_bets(read[:by_known], total, target, 1 - confidence - cases.risk, cases)
-    return by_known if by_bets is None else by_bets
+    cases = None if known is None else KnownCases(as_places(known, total), target, confidence)
+    return _first_confirmed(read, Design(total, total, confidence, known=cases), target)
 
 
 def first_likely(
@@ -65,50 +88,47 @@ def first_dry_spell(labels: NDArray[np.bool_], length: int) -> int | None:
     return int(edges[dry[0]]) + 1 + length if len(dry) else None
 
 
-def _first_by_bets(
-    labels: NDArray[np.bool_], total: int, target: float, risk: float, known: KnownCases | None
-) -> int | None:
-    bound = Bound(total, risk)
-
-    def after(negatives: int) -> Bound:
-        later = copy(bound)
-        later.add_negatives(negatives)
-        return later
-
-    def stands(at: Bound) -> bool:
-        read = labels[: at.wealth.read]
-        disputed = known is not None and known.tally(read, np.zeros_like(read)).share_found < target
-        return (recall_of(at.found, at.wealth.possible) if disputed else at.recall) >= target
-
-    def worth_a_look(at: Bound) -> bool:
-        """Unlike `stands`, this stays true as more negatives come."""
-        ceiling = at.wealth.possible if at.doubted else max(at.wealth.largest_left, at.found)
-        return recall_of(at.found, ceiling) >= target
-
+def _first_confirmed(labels: NDArray[np.bool_], design: Design, target: float) -> int | None:
+    """The proof of a live review decides. To save time, it is asked only where its answer may have changed."""
+    proof = design.new_proof()
+    bound = proof.bound
     for place in [*np.flatnonzero(labels).tolist(), len(labels)]:
         negatives = place - bound.wealth.read
-        last = after(negatives)
-        if worth_a_look(last):
-            first = bisect_left(range(negatives), True, key=lambda count: worth_a_look(after(count)))
-            # A stop that does not stand there needs the count, or a known case that turns out negative.
-            by_count = bound.wealth.possible - int(bound.found / target + 1e-9)
-            cases = [] if known is None else (known.places + 1 - bound.wealth.read).tolist()
-            for count in sorted([first, by_count, *cases]):
-                if first <= count <= negatives and stands(after(count)):
-                    return bound.wealth.read + count
+        last = _after(bound, negatives)
+        counts = set(_by_known_cases(bound, negatives, design.known))
+        if _may_confirm(last, target):
+            counts.update(_by_bets(bound, negatives, target))
+        for count in sorted(counts):
+            read = bound.wealth.read + count
+            if proof.judge(Reading.from_the_top(labels[:read]), _after(bound, count)).recall >= target:
+                return read
         bound = last
         if place < len(labels):
             bound.add_positive()
     return None
 
 
-def _first_by_known(labels: NDArray[np.bool_], known: KnownCases) -> int | None:
-    if not known.risk:
-        return None
-    # The tally changes only at a positive or at a known case.
-    changes = np.union1d(np.flatnonzero(labels), known.places[known.places < len(labels)]) + 1
-    for read in changes[changes > known.places[0]].tolist():
-        tally = known.tally(labels[:read], np.zeros(read, dtype=np.bool_))
-        if tally.ceiling is not None and not tally.unfit and labels[:read].sum() <= tally.ceiling:
-            return int(read)
-    return None
+def _by_bets(bound: Bound, negatives: int, target: float) -> Iterator[int]:
+    """After how many of the next `negatives` the bets, or else a count of the unread, first allow the target."""
+    yield bisect_left(range(negatives), True, key=lambda count: _may_confirm(_after(bound, count), target))
+    if 0 <= (by_count := bound.wealth.possible - int(bound.found / target + 1e-9)) <= negatives:
+        yield by_count
+
+
+def _by_known_cases(bound: Bound, negatives: int, known: KnownCases | None) -> Iterator[int]:
+    """Their tally changes only with a positive, which has just been read, or with a case that is labelled negative."""
+    if known is not None:
+        yield 0
+        yield from (count for count in (known.places + 1 - bound.wealth.read).tolist() if 0 < count <= negatives)
+
+
+def _may_confirm(bound: Bound, target: float) -> bool:
+    """The bets confirm only if this is true, and it stays true as more negatives come."""
+    ceiling = bound.wealth.possible if bound.doubted else max(bound.wealth.largest_left, bound.found)
+    return recall_of(bound.found, ceiling) >= target
+
+
+def _after(bound: Bound, negatives: int) -> Bound:
+    later = copy(bound)
+    later.add_negatives(negatives)
+    return later

@@ -1,6 +1,7 @@
 """The queries on a review."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -8,11 +9,25 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Select, bindparam, func, inspect, select
+from sqlalchemy import Column, Connection, bindparam, func, inspect, select, type_coerce
+from sqlalchemy.types import NullType
 
 from satwidget.store import schema
-from satwidget.store.events import Event, LoggedEvent
-from satwidget.store.schema import events, notes, settings, texts
+from satwidget.store.events import EventRow
+from satwidget.store.schema import events, notes, profiles, settings, texts
+
+#: The columns of `notes_after`, with their types.
+NOTE_COLUMNS = {
+    "id": "string",
+    "score": "float64",
+    "group": "string",
+    "patient": "string",
+    "date": "datetime64[us]",
+    "kind": "string",
+    "checksum": "int64",
+    "record": "Int64",
+    "top": "bool",
+}
 
 _BULK_ROWS = 50_000
 _STATEMENT_ROWS = 250
@@ -29,18 +44,15 @@ _GROUP_SIZE = select(func.count()).where(notes.c.record == bindparam("record"))
 _TEXT = select(texts.c.text).where(texts.c.position == bindparam("position"))
 # Not a join, for which PostgreSQL may read all the notes.
 _RECORD = select(notes.c.record).where(notes.c.position == events.c.note).scalar_subquery()
-_EVENTS_AFTER = (
-    select(*(_RECORD if name == "record" else events.c[name] for name in LoggedEvent._fields))
+# These two are parsed row by row, so that one that is garbled does not hide all the others.
+_UNPARSED = {name: type_coerce(events.c[name], NullType()) for name in ("time", "detail")}
+_EVENTS_FROM = (
+    select(*(_UNPARSED.get(name, events.c[name]) for name in EventRow._fields[:-1]), _RECORD)
     # With an upper end too, PostgreSQL expects few rows and takes the index, even before it has statistics.
-    .where(events.c.number > bindparam("number"), events.c.number < 2**31 - 1)
+    .where(events.c.number >= bindparam("number"), events.c.number < 2**31 - 1)
     .order_by(events.c.number)
 )
-# Not a sequence of the database's, which would leave gaps. A gap in the numbers means a missing event.
-_APPEND = (
-    events.insert().values(number=select(func.coalesce(func.max(events.c.number), 0) + 1).scalar_subquery()).inline()
-)
-# The sum keeps SQLite from going by the index on records, and then sorting all the texts.
-_IN_SCOPE = (notes.c.record + 0).is_not(None)
+_APPEND = events.insert().inline()
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,9 +67,17 @@ class StoredNote:
     record: int | None
     top: bool
 
+    @property
+    def its_record(self) -> int:
+        """The record of a note that is known to be in scope."""
+        assert self.record is not None
+        return self.record
+
 
 @dataclass(frozen=True)
 class Transaction:
+    """The tables of a review, within one transaction of its store."""
+
     connection: Connection = field(repr=False)
     #: When it began, in UTC.
     now: datetime
@@ -71,17 +91,31 @@ class Transaction:
         return {row.name: row.value for row in self.connection.execute(select(settings))}
 
     def put_settings(self, values: Mapping[str, Any]) -> None:
-        """This also marks the file as of today's format. An older one is read as it is until then."""
+        """Stores `values`, and marks the review as of today's format, which an older satwidget refuses."""
         values = {**values, "format": schema.FORMAT_VERSION}
         self.connection.execute(settings.delete().where(settings.c.name.in_(values)))
         for name, value in values.items():
             self.connection.execute(settings.insert(), {"name": name, "value": value})
 
-    def append(self, *added: Event) -> None:
-        self.connection.execute(_APPEND, [{**vars(event), "time": self.now} for event in added])
+    def append(self, rows: Iterable[EventRow]) -> None:
+        self.connection.execute(_APPEND, [dict(zip(EventRow._fields[:-1], row, strict=False)) for row in rows])
 
-    def events_after(self, number: int) -> list[LoggedEvent]:
-        return list(map(LoggedEvent._make, self.connection.execute(_EVENTS_AFTER, {"number": number})))
+    def events_from(self, number: int) -> list[EventRow]:
+        """The event with this number, and all later ones."""
+        stored = self.connection.execute(_EVENTS_FROM, {"number": number})
+        return [
+            EventRow._make((at, _parsed(time, datetime.fromisoformat), *cells, _parsed(detail, json.loads), record))
+            for at, time, *cells, detail, record in stored
+        ]
+
+    def logged_ids(self) -> dict[int, str]:
+        """By position, the id of each note that an event is about."""
+        query = select(notes.c.position, notes.c.id).where(notes.c.position.in_(select(events.c.note)))
+        return {row.position: row.id for row in self.connection.execute(query)}
+
+    def add_profiles(self, by_position: Mapping[int, str]) -> None:
+        if by_position:
+            self._insert("profiles", {"position": list(by_position), "profile": list(by_position.values())}, "(?, ?)")
 
     def add_texts(self, positions: NDArray[np.int64], encoded: Sequence[bytes | None]) -> None:
         """The texts are UTF-8 already, so they need not become Python strings on the way."""
@@ -124,24 +158,27 @@ class Transaction:
         """The notes of a record: the one that is offered, then the others by date."""
         return [StoredNote(*row) for row in self.connection.execute(_GROUP.limit(limit), {"record": record})]
 
-    def text(self, position: int) -> str | None:
-        text: str | None = self.connection.scalar(_TEXT, {"position": position})
-        return text
-
     def texts_at(self, positions: Sequence[int]) -> list[str | None]:
-        rows = self.connection.execute(select(texts).where(texts.c.position.in_(positions)))
-        found = {row.position: row.text for row in rows}
-        return [found.get(position) for position in positions]
+        if len(positions) == 1:
+            return [self.connection.scalar(_TEXT, {"position": positions[0]})]
+        return self._values_at(texts.c.text, positions)
 
-    def texts_in_scope(self) -> Iterable[str | None]:
-        """In the order of `notes_in_scope`, and read only as they are taken."""
-        query = select(texts.c.text).select_from(notes.outerjoin(texts, texts.c.position == notes.c.position))
-        query = query.where(_IN_SCOPE).order_by(notes.c.position)
-        return self.connection.scalars(query.execution_options(yield_per=200))
+    def profiles_at(self, positions: Sequence[int]) -> list[str | None]:
+        return self._values_at(profiles.c.profile, positions)
 
-    def notes_in_scope(self) -> pd.DataFrame:
-        query = select(notes.c.position, notes.c.record, notes.c.score, notes.c.checksum).where(_IN_SCOPE)
-        return self._frame(query.order_by(notes.c.position)).set_index("position")
+    def named_after_group(self, positions: Sequence[int]) -> set[int]:
+        """Those of `positions` whose note has its group's id as its own."""
+        query = select(notes.c.position).where(notes.c.position.in_(positions), notes.c.id == notes.c.group)
+        return set(self.connection.scalars(query))
+
+    def notes_after(self, position: int, count: int, columns: Sequence[str]) -> pd.DataFrame:
+        """Some of `NOTE_COLUMNS` for the next `count` notes, with their positions as the index."""
+        query = select(notes.c.position, *(notes.c[name] for name in columns)).where(notes.c.position > position)
+        rows = self.connection.execute(query.order_by(notes.c.position).limit(count)).all()
+        frame = pd.DataFrame(list(map(tuple, rows)), columns=["position", *columns])
+        return frame.astype({"position": "int64"} | {name: NOTE_COLUMNS[name] for name in columns}).set_index(
+            "position"
+        )
 
     def note_count(self) -> int:
         return int(self.connection.execute(select(func.count()).select_from(notes)).scalar_one())
@@ -159,17 +196,11 @@ class Transaction:
         query = select(notes.c.score).where(notes.c.top, notes.c.score.is_not(None))
         return -np.sort(-np.array(self.connection.scalars(query).all(), dtype=np.float64))
 
-    def notes_frame(self, *, text: bool = False) -> pd.DataFrame:
-        query = select(notes).order_by(notes.c.position)
-        if text:
-            query = query.add_columns(texts.c.text).outerjoin(texts, texts.c.position == notes.c.position)
-        types = dict.fromkeys(["id", "group", "patient", "kind", *(["text"] if text else [])], "string")
-        types |= {"score": "float64", "date": "datetime64[us]", "record": "Int64", "top": "bool"}
-        return self._frame(query).astype(types).set_index("position")
-
-    def events_frame(self) -> pd.DataFrame:
-        query = select(events, notes.c.id, notes.c.record).select_from(events.outerjoin(notes))
-        return self._frame(query.order_by(events.c.number))
+    def _values_at(self, column: Column[str], positions: Sequence[int]) -> list[str | None]:
+        position = column.table.c.position
+        rows = self.connection.execute(select(position, column).where(position.in_(positions)))
+        found = dict(rows.tuples().all())
+        return [found.get(at) for at in positions]
 
     def _insert(self, table: str, columns: Mapping[str, Sequence[Any]], row: str) -> None:
         """Many rows to a statement, which halves the time. `row` is the SQL for the values of one."""
@@ -188,9 +219,13 @@ class Transaction:
         if listed := list(zip(*columns.values(), strict=True)):
             self.connection.exec_driver_sql(str(statement.compile(self.connection)), listed)
 
-    def _frame(self, query: Select[Any]) -> pd.DataFrame:
-        result = self.connection.execute(query)
-        return pd.DataFrame(list(map(tuple, result.all())), columns=list(result.keys()))
+
+def _parsed(cell: Any, parse: Callable[[str], Any]) -> Any:
+    """SQLite gives text where PostgreSQL gives the value. Text that cannot be parsed stays as it is."""
+    try:
+        return parse(cell) if isinstance(cell, str) else cell
+    except (ValueError, RecursionError):
+        return cell
 
 
 def _as_list(column: Any) -> list[Any]:

@@ -1,4 +1,4 @@
-"""The tables of a review. A change here needs a new format version, and a migration from the last."""
+"""The tables of a review. A change here needs a new format version, and a step in review/log/upgrade.py."""
 
 from sqlalchemy import (
     JSON,
@@ -18,9 +18,7 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-#: 2 added the settings that `Settings.from_stored` fills in, and the events of audits, imports and learning.
-#: 3 added leases, second labels, fields, annotations and patients' cards, in the same tables.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 class _TextAsBytes(TypeDecorator[str]):
@@ -62,6 +60,14 @@ texts = Table(
     metadata,
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("text", Text().with_variant(_TextAsBytes, "postgresql")),
+)
+
+# In a review of patients, each one's codes and results, as `matching.cards` writes them.
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("profile", Text, nullable=False),
 )
 
 events = Table(

@@ -8,24 +8,53 @@ import numpy as np
 import pandas as pd
 
 from satwidget._files import PathName
+from satwidget.api import Review
 from satwidget.errors import SatwidgetError
 from satwidget.matching import Cohorts, PatientRanker, Patients
-from satwidget.matching.cards import CARD, card_texts
+from satwidget.matching.cards import profiles_of
 from satwidget.matching.evaluation import MEASURES
 from satwidget.matching.matcher import BACKGROUND, Matcher, is_spark, traits_of
 from satwidget.matching.patients import Concept
 from satwidget.plots import evaluation_chart
-from satwidget.review import Review
+from satwidget.review.intake.creating import Cards
+from satwidget.review.parts import records
 from satwidget.widgets import Figure
 
 MOST_CARDS = 500_000
 
 
 def review_patients(path: PathName, events: Any, model: Matcher, *, top: int = 50_000, **options: Any) -> Review:
-    """A `Review` of all patients but the enrolled, in the order of a fitted `model`. `options` are those of `Review`.
+    """Create or reopen a review of all patients but the enrolled, in the order of a fitted model.
 
-    The `top` patients get a card and their notes. All count in the denominator. With a `PatientRanker`, confirmed
-    patients refine the order, unless you pass learn=False.
+    With a `PatientRanker`, the patients whom you confirm refine the order, unless you pass ``learn=False``.
+
+    Parameters
+    ----------
+    path : str or path
+        The review's own file, or a "postgresql://" address.
+    events : path, DataFrame, Patients or Spark DataFrame
+        The patients' events. See `matching.read_patients`.
+    model : PatientRanker, TargetPatient or Cohorts
+        A fitted model.
+    top : int, default 50,000
+        How many of the best patients get a card and their notes. All count in the denominator.
+    **options
+        Further arguments of `Review`.
+
+    Returns
+    -------
+    Review
+        Its labels are "Eligible" and "Not eligible", unless you name others.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(300)
+    >>> model = sw.matching.PatientRanker().fit(events, eligible[:3])
+    >>> with sw.review_patients("trial.review", events, model, learn=False) as review:
+    ...     review.label(review.next().id, "Eligible")
+    ...     review.status().total
+    297
     """
     if not isinstance(model, Matcher) or not isinstance(top, Integral) or not 0 < top <= MOST_CARDS:
         raise SatwidgetError(f"Give a fitted model from sw.matching, and a top of 1 to {MOST_CARDS:,} patients.")
@@ -41,13 +70,12 @@ def review_patients(path: PathName, events: Any, model: Matcher, *, top: int = 5
     carded = patients.select(np.union1d(patients.rows_of(best), patients.sample(BACKGROUND)))
     models = model.models_ if isinstance(model, Cohorts) else {"": model}
 
-    cards = pd.DataFrame({"text": card_texts(carded), "kind": CARD}, carded.texts_of_ids)
+    rows = pd.DataFrame({"id": scores.index, "patient": scores.index, "score": scores}, scores.index)
+    rows["kind"] = records.Patients.kind_for(None)
     if isinstance(model, Cohorts):
-        cards["kind"] = f"{CARD}: " + model.by_cohort(carded).idxmax(axis="columns").to_numpy(object)
-    cards = (
-        cards.reindex(scores.index).assign(score=scores, id=scores.index, patient=scores.index).fillna({"kind": CARD})
-    )
-    notes = pd.concat([cards, _notes_of(patients.select(patients.rows_of(best)))], ignore_index=True)
+        nearest = model.by_cohort(carded).idxmax(axis="columns").set_axis(carded.texts_of_ids)
+        rows["kind"] = nearest.map(records.Patients.kind_for).reindex(rows.index).fillna(rows["kind"])
+    notes = pd.concat([rows, _notes_of(patients.select(patients.rows_of(best)))], ignore_index=True)
     cohorts = {name: _cohort(one, patients) for name, one in models.items()}
     can_learn = all(isinstance(one, PatientRanker) and cohorts[name]["enrolled"] for name, one in models.items())
     if options.get("learn") and not can_learn:
@@ -58,11 +86,29 @@ def review_patients(path: PathName, events: Any, model: Matcher, *, top: int = 5
     defaults = {"labels": {"Eligible": True, "Not eligible": False}, "unit": "patients", "learn": can_learn}
     if Review.exists(path):
         defaults = {}
-    return Review(path, notes, cards=json.loads(json.dumps(stored)), **(defaults | columns | options))
+    cards = Cards(json.loads(json.dumps(stored)), dict(zip(carded.texts_of_ids, profiles_of(carded), strict=True)))
+    return Review(path, notes, cards=cards, **(defaults | columns | options))
 
 
 def evaluation_plot(results: pd.DataFrame) -> Figure:
-    """What `matching.evaluate` gives: for each measure and method, each trial as a dot and their mean as a bar."""
+    """Plot an evaluation: for each measure and method, each trial as a dot and their mean as a bar.
+
+    Parameters
+    ----------
+    results : pandas.DataFrame
+        What `matching.evaluate` returns.
+
+    Returns
+    -------
+    Figure
+        A widget. Its `chart` is the Altair chart.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(300)
+    >>> figure = sw.evaluation_plot(sw.matching.evaluate(events, {"trial": eligible}))
+    """
     if not isinstance(results, pd.DataFrame) or list(results.index.names) != ["method", "trial"]:
         raise SatwidgetError("Give the table that sw.matching.evaluate returns.")
     rows = results[MEASURES].reset_index().astype({"trial": str}).melt(["method", "trial"], var_name="measure")
@@ -83,4 +129,4 @@ def _cohort(model: Matcher, patients: Patients) -> dict[str, Any]:
         return {"traits": model.traits_, "enrolled": {}}
     enrolled, known = patients.select(rows), set(patients.concepts)
     traits = traits_of(enrolled, [concept for trait in model.traits_ if (concept := Concept(*trait[:3])) in known])
-    return {"traits": traits, "enrolled": dict(zip(model.enrolled_, card_texts(enrolled), strict=True))}
+    return {"traits": traits, "enrolled": dict(zip(model.enrolled_, profiles_of(enrolled), strict=True))}

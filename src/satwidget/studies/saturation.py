@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from satwidget import plots, saturation, stopping
 from satwidget._checks import as_target
 from satwidget.errors import SatwidgetError
-from satwidget.review.backtest import papers_stops
-from satwidget.review.reference import read_cohort
+from satwidget.review.evidence.backtest import papers_stops
+from satwidget.review.opening import read_cohort
 from satwidget.saturation import Cohort, PermutationTest, SaturationModel
 from satwidget.saturation.model import installed_kinds
 from satwidget.stopping.backtesting import IN_A_ROW

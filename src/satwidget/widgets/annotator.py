@@ -1,17 +1,27 @@
 """The widget in which people correct what the rules have marked."""
 
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from satwidget.clinical import ATTRIBUTES, STATUSES, Annotation, Relation
 from satwidget.errors import SatwidgetError
-from satwidget.review import Review
-from satwidget.review.annotating import MOST_ENTITIES
+from satwidget.review.annotations.saving import MOST_ENTITIES
+from satwidget.review.annotations.versions import Versions
+from satwidget.review.workspace import Workspace
 from satwidget.widgets.channel import Channel
 from satwidget.widgets.offsets import Offsets, Span
 
-Reply = dict[str, Any]
+
+@dataclass(frozen=True)
+class Scheme:
+    attributes: Mapping[str, Any]
+    statuses: Sequence[str]
+    #: How many notes there are, and the place of the first that is not finished.
+    count: int
+    start: int
+    ruling: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,67 +59,62 @@ class Sheet:
 class Annotator(Channel):
     """Each request names the place of its note among `ids`. Each edit is logged before its reply is sent."""
 
-    def __init__(self, review: Review, ids: list[str], *, ruling: bool, suggest: bool) -> None:
+    def __init__(self, workspace: Workspace, ids: list[str], *, ruling: bool, suggest: bool) -> None:
         super().__init__("annotator")
-        self.review, self._ids, self._ruling, self._suggest = review, ids, ruling, suggest
+        self._workspace, self._ids, self._ruling, self._suggest = workspace, ids, ruling, suggest
         #: For each note, what it was before each edit made here.
         self._earlier: dict[int, list[Annotation]] = {}
 
-    def answer_scheme(self) -> Reply:
-        done = set() if self._ruling else self.review.annotated()
+    def answer_scheme(self) -> Scheme:
+        done = set() if self._ruling else self._workspace.finished_ids()
         start = next((at for at, id in enumerate(self._ids) if id not in done), 0)
-        return {
-            "attributes": ATTRIBUTES,
-            "statuses": STATUSES,
-            "count": len(self._ids),
-            "start": start,
-            "ruling": self._ruling,
-        }
+        return Scheme(ATTRIBUTES, STATUSES, len(self._ids), start, self._ruling)
 
-    def answer_sheet(self, at: int) -> Reply:
-        annotation = self._annotation(at)
-        if len(annotation.entities) > MOST_ENTITIES:
-            raise SatwidgetError(f"Note {at + 1:,} has over {MOST_ENTITIES:,} entities, the limit. Split it.")
-        said = self.review.annotation_differences(self._ids[at]) if self._ruling else {}
-        return asdict(Sheet.of(at, self._ids[at], annotation, said))
+    def answer_sheet(self, at: int) -> Sheet:
+        return self._sheet(at, self._workspace.versions(self._ids[at]))
 
-    def answer_add(self, at: int, kind: str, span: Span) -> Reply:
-        annotation = self._annotation(at)
-        return self._save(at, annotation, annotation.add(kind, *Offsets(annotation.text).for_python([span])[0]))
+    def answer_add(self, at: int, kind: str, span: Span) -> Sheet:
+        return self._edit(at, lambda old: old.add(kind, *Offsets(old.text).for_python([span])[0]))
 
-    def answer_set(self, at: int, id: int, name: str, value: Any) -> Reply:
+    def answer_set(self, at: int, id: int, name: str, value: Any) -> Sheet:
         if name == "magnitude_before" and isinstance(value, str):
             with suppress(ValueError):
                 value = float(value.replace(",", "."))
-        return self._edit(at, "set", id, **{name: value or None if isinstance(value, str) else value})
+        return self._edit(at, lambda old: old.set(id, **{name: None if value == "" else value}))
 
-    def answer_remove(self, at: int, id: int) -> Reply:
-        return self._edit(at, "remove", id)
+    def answer_remove(self, at: int, id: int) -> Sheet:
+        return self._edit(at, lambda old: old.remove(id))
 
-    def answer_link(self, at: int, ends: tuple[int, int], linked: bool) -> Reply:
-        return self._edit(at, "link" if linked else "unlink", *ends)
+    def answer_link(self, at: int, ends: tuple[int, int], linked: bool) -> Sheet:
+        return self._edit(at, lambda old: old.link(*ends) if linked else old.unlink(*ends))
 
-    def answer_finish(self, at: int) -> Reply:
-        self.review.save_annotation(self._ids[at], self._annotation(at), finish=True, ruling=self._ruling)
+    def answer_finish(self, at: int) -> Sheet:
+        self._save(at, self._annotation(self._workspace.versions(self._ids[at])), finish=True)
         return self.answer_sheet(min(at + 1, len(self._ids) - 1))
 
-    def answer_revert(self, at: int) -> Reply:
+    def answer_revert(self, at: int) -> Sheet:
         if not self._earlier.get(at):
             raise SatwidgetError("There is nothing to undo in this note.")
         earlier = self._earlier[at][-1]
-        self.review.save_annotation(self._ids[at], earlier, finish=earlier.confirmed, ruling=self._ruling)
+        versions = self._save(at, earlier, finish=earlier.confirmed)
         self._earlier[at].pop()
-        return self.answer_sheet(at)
+        return self._sheet(at, versions)
 
-    def _annotation(self, at: int) -> Annotation:
-        return self.review.annotation(self._ids[at], ruling=self._ruling, suggest=self._suggest)
-
-    def _edit(self, at: int, edit: str, *arguments: int, **attributes: Any) -> Reply:
-        annotation = self._annotation(at)
-        return self._save(at, annotation, getattr(annotation, edit)(*arguments, **attributes))
-
-    def _save(self, at: int, old: Annotation, new: Annotation) -> Reply:
+    def _edit(self, at: int, edit: Callable[[Annotation], Annotation]) -> Sheet:
         """A correction leaves a finished note finished."""
-        self.review.save_annotation(self._ids[at], new, finish=old.confirmed, ruling=self._ruling)
+        old = self._annotation(self._workspace.versions(self._ids[at]))
+        versions = self._save(at, edit(old), finish=old.confirmed)
         self._earlier.setdefault(at, []).append(old)
-        return self.answer_sheet(at)
+        return self._sheet(at, versions)
+
+    def _save(self, at: int, annotation: Annotation, *, finish: bool) -> Versions:
+        return self._workspace.save_annotation(self._ids[at], annotation, finish=finish, ruling=self._ruling)
+
+    def _annotation(self, versions: Versions) -> Annotation:
+        return versions.to_edit(self._workspace.reviewer, ruling=self._ruling, suggest=self._suggest)
+
+    def _sheet(self, at: int, versions: Versions) -> Sheet:
+        annotation = self._annotation(versions)
+        if len(annotation.entities) > MOST_ENTITIES:
+            raise SatwidgetError(f"Note {at + 1:,} has over {MOST_ENTITIES:,} entities, the limit. Split it.")
+        return Sheet.of(at, versions.id, annotation, versions.differences() if self._ruling else {})

@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -34,10 +35,17 @@ class Channel(anywidget.AnyWidget):
 
     def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         try:
-            reply = {"result": getattr(self, f"answer_{message['type']}")(**message["arguments"])}
+            reply = {"result": as_json(getattr(self, f"answer_{message['type']}")(**message["arguments"]))}
         except Exception as error:  # An exception here would reach no cell, so the widget has to show it.
             reply = {"error": explain(error)}
         self.send({"request": message["request"], **reply})
+
+
+def as_json(message: Any) -> Any:
+    """Dataclasses become dicts, also inside lists and tuples. A dict is taken to be JSON already."""
+    if is_dataclass(message):
+        return {name: as_json(value) for name, value in vars(message).items()}
+    return list(map(as_json, message)) if isinstance(message, list | tuple) else message
 
 
 def explain(error: Exception) -> str:

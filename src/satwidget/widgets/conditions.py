@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from satwidget.clinical import annotate
 from satwidget.clinical.problems import Document, merge
 from satwidget.clinical.scheme import SOMEBODY_ELSE
-from satwidget.review import Review
+from satwidget.review.annotations.versions import Versions, vocabulary_of
 from satwidget.widgets.offsets import Offsets, Span
 
 MOST_PROBLEMS = 300
 
 
-def keyword_statuses(review: Review, id: str, keywords: list[Span]) -> list[str]:
-    text = review.note(id).text or ""
-    return [mention.status for mention in annotate(text, Offsets(text).for_python(keywords), terms=review.vocabulary)]
+def keyword_statuses(versions: Versions, keywords: list[Span]) -> list[str]:
+    """The status of the words in each span, by the rules."""
+    spans, vocabulary = Offsets(versions.text).for_python(keywords), vocabulary_of(versions.settings)
+    return [mention.status for mention in annotate(versions.text, spans, terms=vocabulary)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,16 +31,17 @@ class ProblemsView:
     confirmed: bool
 
     @classmethod
-    def of(cls, review: Review, id: str) -> "ProblemsView":
-        annotation = review.best_annotation(id)
+    def of(cls, versions: Versions) -> "ProblemsView":
+        annotation = versions.best()
+        mentions = annotation.mentions(vocabulary_of(versions.settings))
         offsets = Offsets(annotation.text)
         rows = [
             ProblemRow(
-                problem.problem + SOMEBODY_ELSE * (problem.experiencer == "other"),
+                problem.problem + SOMEBODY_ELSE if problem.experiencer == "other" else problem.problem,
                 problem.status,
                 problem.onset_text,
                 offsets.for_browser([(one.start, one.end) for one in problem.evidence]),
             )
-            for problem in merge([Document(id, annotation.text, annotation.mentions(review.vocabulary))])
+            for problem in merge([Document(versions.id, annotation.text, mentions)])
         ]
         return cls(rows[:MOST_PROBLEMS], annotation.confirmed)

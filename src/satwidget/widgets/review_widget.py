@@ -1,21 +1,25 @@
 """A view of a review: the whole workbench, or one of its parts."""
 
 import time
-from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import altair as alt
 
-from satwidget.errors import SatwidgetError
+from satwidget.clinical import annotate
 from satwidget.plots import agreement_chart, gain_chart, saturation_chart, specification
-from satwidget.review import Note, Review
-from satwidget.widgets.channel import Channel
+from satwidget.review.annotations.versions import vocabulary_of
+from satwidget.review.log.events import Deferred, Labelled
+from satwidget.review.queue.labelling import Answer
+from satwidget.review.results.notes import Page
+from satwidget.review.workspace import Offer, Wanted, Workspace
+from satwidget.widgets.channel import Channel, as_json
 from satwidget.widgets.conditions import ProblemsView, keyword_statuses
-from satwidget.widgets.messages import BacktestView, HistoryRow, NoteView, Overview, PlanView, Queue, Setup, Why
+from satwidget.widgets.note_messages import HistoryRow, NoteView, Queue, Undo, Why, compiled
 from satwidget.widgets.offsets import Span
-from satwidget.widgets.watcher import Watcher
+from satwidget.widgets.panel_messages import BacktestView, PlanView, Setup
+from satwidget.widgets.watcher import Push, Watcher
 
 Part = Literal[
     "workbench",
@@ -30,130 +34,129 @@ Part = Literal[
     "backtest",
     "team",
 ]
-Reply = dict[str, Any]
-Result = TypeVar("Result")
 
 MOST_GROUP_NOTES = 200
 #: After this long without a key, a pane takes no further note by itself, since the team's bound would wait for it.
 AWAY_SECONDS = 300
 
 
+@dataclass(frozen=True, repr=False)
+class Welcome:
+    setup: Setup
+    #: None for a part without a pane.
+    queue: Queue | None
+
+
 class ReviewWidget(Channel):
-    def __init__(self, review: Review, part: Part) -> None:
+    def __init__(self, workspace: Workspace, part: Part) -> None:
+        if part in ("workbench", "pane"):
+            # No key should wait for these, and here a progress bar has a cell to show in.
+            workspace.prepare()
+            if (settings := workspace.settings).keywords:
+                compiled(settings.keywords)
+                annotate("", terms=vocabulary_of(settings))
+        workspace.watch_counts()
         super().__init__(part)
-        self.review = review
+        self._workspace = workspace
         self._views: set[str] = set()
         self._has_pane = part in ("workbench", "pane", "adjudication")
-        self._adjudicating = part == "adjudication"
+        self._wanted = Wanted.DISPUTE if part == "adjudication" else Wanted.NEXT
         self._active_at = time.monotonic()
 
-    def answer_hello(self, view: str) -> Reply:
+    def answer_hello(self, view: str) -> Welcome:
         self._active_at = time.monotonic()
-        reply = {"setup": asdict(Setup.of(self.review)), "queue": self._queue()}
+        setup = Setup.of(self._workspace.settings, self._workspace.key)
+        queue = self._queue(self._workspace.offer(self._wanted)) if self._has_pane else None
         self._views.add(view)
-        Watcher.listen(self.review, self._push)
-        return reply
+        Watcher.listen(self._workspace, self._push)
+        return Welcome(setup, queue)
 
     def answer_goodbye(self, view: str) -> None:
         self._views.discard(view)
         if not self._views:
-            Watcher.leave(self.review, self._push)
+            Watcher.leave(self._workspace, self._push)
 
-    def answer_charts(self) -> Reply:
+    def answer_charts(self) -> dict[str, Any]:
         return _live_charts()
 
-    def answer_queue(self, adjudicating: bool) -> Reply | None:
-        self._adjudicating = adjudicating
+    def answer_queue(self, adjudicating: bool) -> Queue:
+        self._wanted = Wanted.DISPUTE if adjudicating else Wanted.NEXT
         if adjudicating:
-            self.review.release()
-        return self._change(self._queue)
+            self._workspace.release()
+        offer = self._workspace.offer(self._wanted)
+        self._acted()
+        return self._queue(offer)
 
-    def answer_decide(self, id: str, label: str | None, comment: str, fields: Reply, revision: int) -> Reply | None:
-        def decide() -> Reply | None:
-            if label is None:
-                self.review.defer(id, comment, fields=fields, revision=revision)
-            else:
-                act = self.review.adjudicate if self._adjudicating and self.review.note(id).votes else self.review.label
-                act(id, label, comment, fields=fields, revision=revision)
-            return self._queue()
+    def answer_refresh(self) -> Queue:
+        """The pane has heard of a change that it did not make, and asks whether its note is still the one."""
+        is_away = self._wanted is Wanted.NEXT and time.monotonic() - self._active_at > AWAY_SECONDS
+        return self._queue(self._workspace.offer(Wanted.NEXT_WHILE_AWAY if is_away else self._wanted))
 
-        return self._change(decide)
+    def answer_decide(self, id: str, label: str | None, comment: str, fields: dict[str, Any], revision: int) -> Queue:
+        answer = Answer(Deferred if label is None else Labelled, id, label, comment, fields, revision)
+        offer = self._workspace.decide_and_offer(answer, self._wanted)
+        self._acted()
+        return self._queue(offer)
 
-    def answer_undo(self) -> Reply:
-        def undo() -> Reply:
-            note = self.review.undo()
-            return {"note": note and self._view(note), "queue": self._queue()}
-
-        return self._change(undo)
+    def answer_undo(self) -> Undo:
+        page, offer = self._workspace.undo_and_offer(self._wanted)
+        self._acted()
+        return Undo(self._view(page) if page else None, self._queue(offer))
 
     def answer_threshold(self, threshold: float) -> int:
-        def move() -> int:
-            self.review.target = 1 - threshold
-            return self.review.revision
-
-        return self._change(move)
+        revision = self._workspace.set_target(1 - threshold)
+        self._acted()
+        return revision
 
     def answer_audit(self, share: float) -> None:
-        self._change(lambda: setattr(self.review, "audit", share))
+        self._workspace.set_audit(share)
+        self._acted()
 
-    def answer_plan(self, **given: Any) -> Reply:
-        return asdict(PlanView.of(self.review.plan(**given)))
+    def answer_plan(self, **given: Any) -> PlanView:
+        return PlanView.of(self._workspace.summary().plan(**given))
 
-    def answer_backtest(self) -> Reply:
-        return vars(BacktestView.of(self.review))
+    def answer_backtest(self) -> BacktestView:
+        return BacktestView.of(*self._workspace.backtest())
 
-    def answer_note(self, id: str) -> Reply:
-        return self._view(self.review.note(id))
+    def answer_note(self, id: str) -> NoteView:
+        return self._view(self._workspace.page(id))
 
-    def answer_why(self, id: str) -> Reply:
-        return asdict(Why.of(self.review, id))
+    def answer_why(self, id: str) -> Why:
+        return Why.of(self._workspace, id)
 
     def answer_statuses(self, id: str, keywords: list[Span]) -> list[str]:
-        return keyword_statuses(self.review, id, keywords)
+        return keyword_statuses(self._workspace.versions(id), keywords)
 
-    def answer_problems(self, id: str) -> Reply:
-        return asdict(ProblemsView.of(self.review, id))
+    def answer_problems(self, id: str) -> ProblemsView:
+        return ProblemsView.of(self._workspace.versions(id))
 
-    def answer_rank(self, rank: int) -> Reply:
-        if self.review.awaits_you(rank):
-            raise SatwidgetError("That record may come to you for its blind second label, so it cannot be opened.")
-        return self._view(self.review.group(rank, limit=1)[0])
+    def answer_rank(self, rank: int) -> NoteView:
+        return self._view(self._workspace.page_at_rank(rank))
 
-    def answer_group(self, id: str) -> list[Reply]:
-        with self.review.transaction(write=False):
-            return list(map(self._view, self.review.group(self.review.note(id).rank, limit=MOST_GROUP_NOTES)))
+    def answer_group(self, id: str) -> list[NoteView]:
+        return list(map(self._view, self._workspace.pages_in_group_of(id, MOST_GROUP_NOTES)))
 
-    def answer_history(self, count: int, label: str | None, deferred: bool) -> list[Reply]:
-        with self.review.transaction(write=False):
-            notes = self.review.recent(count, label=label, deferred=deferred)
-            return [asdict(HistoryRow.of(self.review, note)) for note in notes]
+    def answer_history(self, count: int, label: str | None, deferred: bool) -> list[HistoryRow]:
+        notes, is_blind = self._workspace.recent(count, label, deferred)
+        return [HistoryRow.of(note, self._workspace.reviewer, is_blind=is_blind) for note in notes]
 
-    def _change(self, act: Callable[[], Result]) -> Result:
-        """One commit for the whole request, before its reply is sent."""
+    def _acted(self) -> None:
+        """The reviewer is here, and the views should hear of their change soon."""
         self._active_at = time.monotonic()
-        result = self.review.atomically(act)
-        Watcher.listen(self.review, self._push)
-        return result
+        Watcher.listen(self._workspace, self._push)
 
-    def _push(self, news: Overview | str) -> None:
-        if isinstance(news, str):
-            self.send({"fault": news})
-        else:
-            self.send({"overview": {**vars(news), "setup": vars(news.setup)}, "queue": self._queue()})
+    def _push(self, push: Push) -> None:
+        self.send(as_json(push))
 
-    def _queue(self) -> Reply | None:
-        if not self._has_pane:
-            return None
-        is_idle = time.monotonic() - self._active_at > AWAY_SECONDS
-        away = is_idle and not self.review.team().index.difference([self.review.reviewer]).empty
-        return self.review.atomically(lambda: asdict(Queue.of(self.review, adjudicating=self._adjudicating, away=away)))
+    def _queue(self, offer: Offer) -> Queue:
+        return Queue.of(offer, self._workspace.reviewer, adjudicating=self._wanted is Wanted.DISPUTE)
 
-    def _view(self, note: Note) -> Reply:
-        return asdict(NoteView.of(self.review, note))
+    def _view(self, page: Page) -> NoteView:
+        return NoteView.of(page, self._workspace.reviewer)
 
 
 @cache
-def _live_charts() -> Reply:
+def _live_charts() -> dict[str, Any]:
     """Built once, without data: Altair is slow, and only the rows change."""
     rows = alt.NamedData(name="rows")
     return {

@@ -1,16 +1,27 @@
-"""Working out the status and the plots in the background, away from the key presses."""
+"""Working out the status and the plots in the background, away from the key presses. It only ever reads."""
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from threading import Event, Lock, Thread
 from typing import ClassVar
 
-from satwidget.review import Review
+from satwidget.review.workspace import Workspace
 from satwidget.widgets.channel import explain
-from satwidget.widgets.messages import Overview
+from satwidget.widgets.panel_messages import Overview
 
-#: Takes the latest overview, or the reason why there is none.
-Listener = Callable[[Overview | str], None]
+
+@dataclass(frozen=True)
+class Push:
+    """What the views are told unasked: the latest overview, or else why there is none."""
+
+    overview: Overview | None = None
+    fault: str = ""
+    #: No more is coming. A view that is still on screen says hello again, and one of a page that was reloaded cannot.
+    dismissed: bool = False
+
+
+Listener = Callable[[Push], None]
 
 # Long enough for the next note to reach the screen first.
 SETTLE_SECONDS = 0.08
@@ -24,29 +35,29 @@ RETRY_SECONDS = 5
 class Watcher:
     """One thread for each review that has a widget on screen."""
 
-    _running: ClassVar[dict[Review, "Watcher"]] = {}
+    _running: ClassVar[dict[Workspace, "Watcher"]] = {}
     _lock = Lock()
 
-    def __init__(self, review: Review) -> None:
-        self._review = review
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._rests = workspace, workspace.rests
         self._listeners: set[Listener] = set()
         self._woken = Event()
 
     @classmethod
-    def listen(cls, review: Review, listener: Listener) -> None:
+    def listen(cls, workspace: Workspace, listener: Listener) -> None:
         """Tell `listener` soon, and after every change."""
         with cls._lock:
-            if review not in cls._running:
-                cls._running[review] = cls(review)
-                Thread(target=cls._running[review]._run, name="satwidget watcher", daemon=True).start()
-            cls._running[review]._listeners.add(listener)
-            cls._running[review]._woken.set()
+            if workspace not in cls._running:
+                cls._running[workspace] = cls(workspace)
+                Thread(target=cls._running[workspace]._run, name="satwidget watcher", daemon=True).start()
+            cls._running[workspace]._listeners.add(listener)
+            cls._running[workspace]._woken.set()
 
     @classmethod
-    def leave(cls, review: Review, listener: Listener) -> None:
+    def leave(cls, workspace: Workspace, listener: Listener) -> None:
         with cls._lock:
-            if review in cls._running:
-                cls._running[review]._listeners.discard(listener)
+            if workspace in cls._running:
+                cls._running[workspace]._listeners.discard(listener)
 
     def _run(self) -> None:
         told: int | None = None
@@ -56,27 +67,31 @@ class Watcher:
                 time.sleep(SETTLE_SECONDS)
             with self._lock:
                 self._woken.clear()
-                listeners, closed = list(self._listeners), self._review.closed
-                if closed or not listeners:
-                    del self._running[self._review]
-            if listeners:
-                told = self._tell(listeners, None if woken else told)
-            if closed or not listeners:
+                listeners, is_resting = list(self._listeners), self._workspace.rests != self._rests
+                if is_last := self._workspace.closed or is_resting or not listeners:
+                    del self._running[self._workspace]
+            if is_resting:
+                _tell(listeners, Push(dismissed=True))
+            elif listeners:
+                told = self._update(listeners, None if woken else told)
+            if is_last:
                 return
 
-    def _tell(self, listeners: list[Listener], told: int | None) -> int | None:
+    def _update(self, listeners: list[Listener], told: int | None) -> int | None:
         """Returns the revision that the listeners now have."""
         try:
-            if self._review.revision == told:
+            if told is not None and self._workspace.revision == told:
                 return told
-            overview = Overview.of(self._review)
-            for listener in listeners:
-                listener(overview)
+            overview = Overview.of(self._workspace.summary(), self._workspace.key)
+            _tell(listeners, Push(overview))
         except Exception as error:
-            reason = explain(error)
-            for listener in listeners:
-                listener(reason)
+            _tell(listeners, Push(fault=explain(error)))
             self._woken.wait(RETRY_SECONDS)
             return None
         time.sleep(REST_SECONDS)
         return overview.revision
+
+
+def _tell(listeners: list[Listener], push: Push) -> None:
+    for listener in listeners:
+        listener(push)

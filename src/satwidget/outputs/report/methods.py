@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from satwidget._wording import percent, percent_down
-from satwidget.review import Status
-from satwidget.review.dossier import Dossier
-from satwidget.review.scope import describe
+from satwidget.review.evidence.status import Status
+from satwidget.review.intake.scope import describe
+from satwidget.review.log.events import Configured, Created, Retrained, ThresholdMoved
+from satwidget.review.parts.records import Patients
+from satwidget.review.results.report_data import ReportData
 
 _SOURCES = {
     "bound": "Waudby-Smith I, Ramdas A. Confidence sequences for sampling without replacement. Advances in Neural "
@@ -25,17 +27,16 @@ _ASSUMPTIONS = {
 }
 
 
-def assumption_of(dossier: Dossier, status: Status) -> str:
+def assumption_of(data: ReportData, status: Status) -> str:
     """What the bound rests on, to follow "assumes that"."""
-    own = (
-        None if status.proof == "ranking" and dossier.assessment.settings.at_random else _ASSUMPTIONS.get(status.proof)
-    )
+    is_random = status.proof == "ranking" and data.summary.snapshot.settings.order.at_random
+    own = None if is_random else _ASSUMPTIONS.get(status.proof)
     return f"{own}, and that the labels are right" if own else "the labels are right, and nothing about the order"
 
 
 class Methods:
-    def __init__(self, dossier: Dossier, status: Status) -> None:
-        self._dossier, self._status, self._settings = dossier, status, dossier.assessment.settings
+    def __init__(self, data: ReportData, status: Status) -> None:
+        self._data, self._status, self._settings = data, status, data.summary.assessment.settings
         #: In the order of their numbers.
         self.references: list[str] = []
         self.text = " ".join([*self._cohort(), *self._order(), *self._reading(), *self._agreement(), *self._stop()])
@@ -46,50 +47,46 @@ class Methods:
         return f"[{self.references.index(_SOURCES[source]) + 1}]"
 
     def _cohort(self) -> Iterator[str]:
-        settings, notes = self._settings, self._dossier.notes
-        if cards := settings.cards:
+        settings, notes = self._settings, self._data.notes
+        if isinstance(patients := settings.records, Patients):
             method = (
                 f"the method of Miotto and Weng {self._cite('target')}"
-                if cards["model"] == "TargetPatient"
+                if patients.model == "TargetPatient"
                 else "its default model"
             )
             ranked = settings.total + settings.records_left_out
             yield (
                 f"With satwidget {version('satwidget')} and {method}, we scored {ranked:,} patients by their likeness "
-                f"to {cards['enrolled']:,} enrolled ones."
+                f"to {patients.enrolled:,} enrolled ones."
             )
-            yield from [f"The scope ({describe(settings.scope)}) left {settings.total:,}."] * bool(settings.scope)
+            if settings.scope:
+                yield f"The scope ({describe(settings.scope)}) left {settings.total:,}."
             return
         yield f"We imported {notes:,} notes into satwidget {version('satwidget')}."
         if settings.scope:
             yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
-        if "group" in settings.columns:
+        if settings.records.is_grouped:
             yield (
                 f"The {notes - settings.notes_left_out:,} notes in scope formed {settings.total:,} {settings.unit}, "
                 "each of which was offered as its highest-ranked note and given one label."
             )
 
     def _order(self) -> Iterator[str]:
-        settings, events = self._settings, self._dossier.events
-        scores = "the scores of a support vector machine" if settings.has_svm else "a model's scores"
-        if any(event.kind == "retrained" for event in events):
-            start = f", starting from {scores}" if settings.scored else ""
-            always = all(event.detail["learn"] for event in events if event.detail and "learn" in event.detail)
-            order = "The order" if always else "For part of the review, the order"
-            yield f"{order} of reading was set by active learning, with a model refitted to the labels{start}."
-        elif settings.scored:
-            yield f"They were read in descending order of {scores}."
-        elif settings.learn and (settings.keywords or settings.examples):
-            yield "They were read in an order that keywords or example notes had set."
+        order, events = self._settings.order, self._data.events
+        if any(isinstance(event, Retrained) for event in events):
+            start = f", starting from {order.scores_described}" if order.scored else ""
+            always = not any(isinstance(event, Configured) and event.learn is False for event in events)
+            subject = "The order" if always else "For part of the review, the order"
+            yield f"{subject} of reading was set by active learning, with a model refitted to the labels{start}."
         else:
-            yield "They were read in random order."
-        if drawn := int(self._dossier.assessment.reading.drawn.sum()):
+            yield f"They were read {order.description()}."
+        if drawn := int(self._data.summary.assessment.reading.drawn.sum()):
             yield f"As an audit, {drawn:,} were drawn at random from the unread ones and mixed in unmarked."
-        if before := self._dossier.assessment.counts.before_growth:
+        if before := self._data.summary.assessment.counts.before_growth:
             yield f"Notes were added after {before:,} had been read, and the bound began anew from there."
 
     def _reading(self) -> Iterator[str]:
-        status, team, unit = self._status, self._dossier.team, self._settings.unit
+        status, team, unit = self._status, self._data.summary.team, self._settings.unit
         readers = int((team["labelled"] + team["second_labels"] > 0).sum())
         positive = " or ".join(f"“{name}”" for name, positive in self._settings.labels if positive)
         if readers:
@@ -100,7 +97,7 @@ class Methods:
         yield f"In all, {status.found:,} were positive ({positive})."
 
     def _agreement(self) -> Iterator[str]:
-        agreement, settled, status = self._dossier.agreement, self._dossier.settled, self._status
+        agreement, settled, status = self._data.summary.agreement, self._data.settled, self._status
         if agreement.records:
             pooled = ", pooled over pairs of reviewers," if len(agreement.by_pair) > 1 else ""
             yield (
@@ -120,7 +117,7 @@ class Methods:
             yield f"Another {status.unchecked:,} had been chosen for a second label, but did not get one."
 
     def _stop(self) -> Iterator[str]:
-        status, known = self._status, self._dossier.assessment.proven.known
+        status, known = self._status, self._data.summary.assessment.proven.known
         if status.proof == "known cases" and known:
             yield (
                 f"Recall was bounded by {known.cases:,} independently known positives, of which {known.found:,} were "
@@ -135,11 +132,11 @@ class Methods:
                 f"Recall was bounded by a confidence sequence on {labels}, which stays valid however often it is "
                 f"looked at {self._cite('bound')}."
             )
-        targets = [event.target for event in self._dossier.events if event.target is not None]
+        targets = [event.target for event in self._data.events if isinstance(event, Created | ThresholdMoved)]
         changed = f" (at first {percent(targets[0])})" if targets[0] != status.target else ""
         yield (
             f"With {percent(status.confidence)} confidence, at least {percent_down(status.recall_bound)} of the "
             f"positive {self._settings.unit} in scope were found, so the target of {percent(status.target)}{changed} "
             f"was {'confirmed' if status.stop else 'not confirmed'}."
         )
-        yield f"The bound assumes that {assumption_of(self._dossier, status)}."
+        yield f"The bound assumes that {assumption_of(self._data, status)}."

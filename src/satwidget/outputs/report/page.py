@@ -4,6 +4,7 @@ import json
 import platform
 from base64 import b64encode
 from collections.abc import Iterator
+from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,29 +17,32 @@ from satwidget.outputs.report.figures import figures_of
 from satwidget.outputs.report.methods import Methods, assumption_of
 from satwidget.outputs.trail import fingerprint_of, pseudonyms, trail_of
 from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
-from satwidget.review.dossier import Dossier
-from satwidget.review.outlook import outlook_of
-from satwidget.review.scope import describe
+from satwidget.review.evidence.curves import outlook_of
+from satwidget.review.intake.scope import describe
+from satwidget.review.log.events import AuditSet, Configured, Created, Decision, NotesAdded, ThresholdMoved
+from satwidget.review.results.report_data import ReportData
+from satwidget.review.workspace import Workspace
 
 _LIBRARIES = ("satwidget", "numpy", "scipy", "pandas", "scikit-learn")
 
 
-def write_report(dossier: Dossier, path: PathName, figures: PathName | None, trail: PathName | None) -> list[Path]:
+def write_report(workspace: Workspace, path: PathName, figures: PathName | None, trail: PathName | None) -> list[Path]:
     destination = destination_of(path, "The report", [".html", ".htm"])
-    outlook, lines, names = outlook_of(dossier.assessment, None), trail_of(dossier), pseudonyms(dossier.events)
-    drawings = figures_of(dossier, outlook)
+    data = workspace.report_data()
+    outlook, lines, names = outlook_of(data.summary.assessment, None), trail_of(data), pseudonyms(data.events)
+    drawings = figures_of(data, outlook)
     page = _template().render(
-        dossier=dossier,
-        settings=dossier.assessment.settings,
+        data=data,
+        settings=data.summary.assessment.settings,
         status=outlook.status,
-        scope=describe(dossier.assessment.settings.scope),
-        assumption=assumption_of(dossier, outlook.status),
-        methods=Methods(dossier, outlook.status),
+        scope=describe(data.summary.assessment.settings.scope),
+        assumption=assumption_of(data, outlook.status),
+        methods=Methods(data, outlook.status),
         figures=drawings,
-        agreement=dossier.agreement,
+        agreement=data.summary.agreement,
         names=names,
-        changes=list(_changes(dossier)),
-        days=[event.time for event in dossier.events if event.label is not None],
+        changes=list(_changes(data)),
+        days=[event.time for event in data.events if isinstance(event, Decision) and event.label is not None],
         fingerprint=fingerprint_of(lines),
         versions={"Python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
     )
@@ -52,11 +56,11 @@ def write_report(dossier: Dossier, path: PathName, figures: PathName | None, tra
                 folder / f"{name}.svg": content_writer(drawing.svg.encode()),
                 folder / f"{name}.png": content_writer(drawing.png),
             }
-    return write_all(writers, dossier.kept)
+    return write_all(writers, workspace.files_to_keep())
 
 
-def write_trail(dossier: Dossier, path: PathName) -> list[Path]:
-    return write_all(_trail_writer(trail_of(dossier), path), dossier.kept)
+def write_trail(workspace: Workspace, path: PathName) -> list[Path]:
+    return write_all(_trail_writer(trail_of(workspace.report_data()), path), workspace.files_to_keep())
 
 
 def _trail_writer(lines: list[dict[str, Any]], path: PathName) -> Writers:
@@ -76,21 +80,22 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def _changes(dossier: Dossier) -> Iterator[tuple[Any, int, str]]:
+def _changes(data: ReportData) -> Iterator[tuple[datetime, int, str]]:
     """What a reader needs to know was altered on the way: when, after how many records, and what."""
     read, target = set(), 0.0
-    for event in dossier.events:
-        detail, what = event.detail or {}, None
-        if event.label is not None:
-            read.add(event.record)
-        elif event.target is not None:
-            what = f"Target {'moved from ' + percent(target) if target else 'set'} to {percent(event.target)}"
-            target = event.target
-        elif event.kind == "audit set":
-            what = f"Random audit set to {percent(detail['share'])}"
-        elif event.kind == "notes added":
-            what = f"{detail['receipt']['kept']:,} notes added"
-        elif event.kind == "configured" and (changed := sorted(detail.keys() - {"target", "audit"})):
-            what = f"Settings changed: {', '.join(changed)}"
-        if what:
-            yield event.time, len(read), what
+    for event in data.events:
+        match event:
+            case Decision(label=str()):
+                read.add(event.record)
+            case Created():
+                yield event.time, len(read), f"Target set to {percent(event.target)}"
+                target = event.target
+            case ThresholdMoved():
+                yield event.time, len(read), f"Target moved from {percent(target)} to {percent(event.target)}"
+                target = event.target
+            case AuditSet():
+                yield event.time, len(read), f"Random audit set to {percent(event.share)}"
+            case NotesAdded():
+                yield event.time, len(read), f"{event.receipt['kept']:,} notes added"
+            case Configured() if changed := sorted(event.settings.keys() - {"target", "audit"}):
+                yield event.time, len(read), f"Settings changed: {', '.join(changed)}"

@@ -1,0 +1,1385 @@
+"""`Review`, the class that users hold: its signatures and their documentation. `Workspace` does the work.
+
+Widgets and outputs load slow libraries, so each is imported by the methods that need it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from difflib import get_close_matches
+from inspect import signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import pandas as pd
+
+from satwidget._files import PathName
+from satwidget._labelled import LabelledNotes
+from satwidget.agreement import Agreement
+from satwidget.clinical import Annotation
+from satwidget.clinical.agreement import AnnotatorAgreement
+from satwidget.clinical.vocabulary import Vocabulary
+from satwidget.errors import SatwidgetError
+from satwidget.notes import NoteFormat, Receipt, Source
+from satwidget.review import opening
+from satwidget.review.annotations import problems
+from satwidget.review.annotations.versions import vocabulary_of
+from satwidget.review.evidence.curves import Outlook
+from satwidget.review.evidence.status import Status
+from satwidget.review.intake.arguments import check_reviewer
+from satwidget.review.intake.creating import Cards
+from satwidget.review.intake.rankers import Ranker
+from satwidget.review.intake.scope import Scope
+from satwidget.review.log.events import Adjudicated, Deferred, Labelled
+from satwidget.review.log.settings import Settings, thawed
+from satwidget.review.queue.labelling import Answer
+from satwidget.review.queue.leases import LEASE_MINUTES, check_lease
+from satwidget.review.results.notes import Note
+from satwidget.stopping import Plan
+from satwidget.stopping.backtesting import IN_A_ROW
+
+if TYPE_CHECKING:
+    from satwidget.matching.cards import Card
+    from satwidget.ranking.phrases import Phrase
+    from satwidget.widgets import Annotator, Part, ReviewWidget
+
+Result = TypeVar("Result")
+Values = Mapping[str, Any] | None
+
+#: Without ids, the annotator shows the top notes of this many records.
+NOTES_TO_ANNOTATE = 1000
+
+
+class _CannotSetError(SatwidgetError, AttributeError):
+    """An assignment to a review that would have had no effect."""
+
+
+class Review(LabelledNotes):
+    """A chart review, kept in one file or one PostgreSQL schema. As a cell's last line, it shows the workbench.
+
+    With `notes`, the review is created unless it is there already. When it is reopened, an argument that is left out
+    keeps its stored value, so the defaults below are those of a new review. The examples of the methods go on from the
+    `review` of the example here.
+
+    Parameters
+    ----------
+    path : str or path
+        The review's own file, or a "postgresql://" address.
+    notes : path, list of paths or DataFrame, optional
+        The notes, in any form that `read_notes` takes. Given again, they are checked against the stored ones.
+    labels : dict of str to bool, default {"Yes": True, "No": False}
+        Each label, and whether it is positive. They take the keys 1, 2, 3 and so on, in this order.
+    reviewer : str, optional
+        Your name in the log. The default is the JupyterHub user, or else the account's name.
+    target : float, default 0.8
+        The recall to reach.
+    confidence : float, default 0.95
+        How sure to be of that. It cannot change later.
+    criteria : str, optional
+        Text to show beside every note.
+    keywords : list of str, optional
+        Words or phrases to mark in every note. A learner starts from them, too.
+    scope : Scope or dict, optional
+        Limits on note type, date and score. It cannot change later.
+    reference : Review, path or DataFrame, optional
+        An earlier review with the same ranker, or its labelled table. It predicts the yield from the start.
+    saturation_model : str, default "polynomial"
+        The kind of `saturation.SaturationModel` that is fitted to the reference.
+    known : list of ids, optional
+        Notes or groups that are known from elsewhere to be positive. They cannot change after the first label.
+    audit : float, default 0
+        The share of records to draw at random and mix in unmarked.
+    double : float, default 0
+        The share of records that a second reviewer labels blind.
+    fields : dict, optional
+        What to ask beside the label. Each name has a list of choices, or "number", "date", "text" or "quote".
+    terms : dict or list, optional
+        Your own words and abbreviations for conditions. See `clinical.annotate`.
+    lease_minutes : float, default 15
+        How long a note stays with another reviewer before it may come to you.
+    ranker : scikit-learn classifier or path, optional
+        An untrained one is used to learn the order. One that is trained on texts, or a saved `SvmRanker`, scores the
+        notes.
+    learn : bool, optional
+        Whether a learner orders the queue from your labels. The default is True if the notes have text and no scores.
+    examples : list of ids, optional
+        A few positive notes for the learner to start from.
+    embeddings : str, path or False, default False
+        The name or the folder of a sentence-transformers model, for the learner to use too. A name is downloaded.
+    unit : str, optional
+        What the status calls the records, such as "admissions". The default follows the name of the group column.
+    cards : optional
+        For `review_patients` to pass.
+    **columns
+        The names of the notes' columns, and how to read the file, as in `read_notes`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> notes = sw.demo.cohort(encounters=200)
+    >>> review = sw.Review("seizures.review", notes, group="encounter_id", date="date", reviewer="AB")
+    >>> note = review.next()
+    >>> review.label(note.id, "Yes")
+    >>> review.status().found
+    1
+    >>> review.close()
+    """
+
+    def __init__(
+        self,
+        path: PathName,
+        notes: Source | None = None,
+        *,
+        labels: Mapping[str, bool] | None = None,
+        reviewer: str | None = None,
+        target: float | None = None,
+        confidence: float | None = None,
+        criteria: str | None = None,
+        keywords: Iterable[str] | None = None,
+        scope: Scope | Mapping[str, Any] | None = None,
+        reference: Any = None,
+        saturation_model: str | None = None,
+        known: Iterable[Any] | None = None,
+        audit: float | None = None,
+        double: float | None = None,
+        fields: Mapping[str, str | Sequence[str]] | None = None,
+        terms: Mapping[str, str | None] | Iterable[str] | None = None,
+        lease_minutes: float = LEASE_MINUTES,
+        ranker: Any = None,
+        learn: bool | None = None,
+        examples: Iterable[Any] | None = None,
+        embeddings: PathName | bool | None = None,
+        unit: str | None = None,
+        cards: Cards | None = None,
+        **columns: Any,
+    ) -> None:
+        name, lease_term = check_reviewer(reviewer), check_lease(lease_minutes)
+        form = NoteFormat.from_arguments(columns, _arguments())
+        settings = {
+            "labels": labels,
+            "target": target,
+            "confidence": confidence,
+            "criteria": criteria,
+            "keywords": keywords,
+            "scope": scope,
+            "reference": reference,
+            "saturation_model": saturation_model,
+            "known": known,
+            "audit": audit,
+            "double": double,
+            "fields": fields,
+            "terms": terms,
+            "learn": learn,
+            "examples": examples,
+            "unit": unit,
+        }
+        setup = opening.setup_of(notes, form, Ranker.of(ranker, embeddings), cards, settings)
+        self._workspace = opening.open_workspace(path, setup, name, lease_term)
+
+    def __repr__(self) -> str:
+        return f"Review({self.name!r})"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name.startswith("_") or name in ("target", "audit"):
+            return super().__setattr__(name, value)
+        if close := get_close_matches(name, ["target", "audit"], n=1, cutoff=0.75):
+            advice = f"Did you mean review.{close[0]}?"
+        elif name in _arguments():
+            advice = f"Pass {name}= to satwidget.Review instead."
+        else:
+            advice = "Only review.target and review.audit can."
+        raise _CannotSetError(f"review.{name} cannot be set. {advice}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # The review itself
+
+    @staticmethod
+    def exists(path: PathName) -> bool:
+        """Tell whether there is anything at a path or an address yet.
+
+        Parameters
+        ----------
+        path : str or path
+            A file, or a "postgresql://" address.
+
+        Returns
+        -------
+        bool
+
+        Examples
+        --------
+        >>> sw.Review.exists("another.review")
+        False
+        """
+        return opening.exists(path)
+
+    @property
+    def path(self) -> Path | None:
+        """The review's file, or None if it is in a database."""
+        return self._workspace.path
+
+    @property
+    def name(self) -> str:
+        """What messages call the review: its file's name, or its database's without the password."""
+        return self._workspace.name
+
+    @property
+    def reviewer(self) -> str:
+        """Your name in the log."""
+        return self._workspace.reviewer
+
+    @property
+    def settings(self) -> Settings:
+        """What the review is set up with, for reading only. To change a setting, pass it to `Review` again."""
+        return self._workspace.settings
+
+    @property
+    def receipt(self) -> Receipt | None:
+        """What became of each row when the review was created, if it kept a record of that."""
+        stored = self.settings.receipt
+        return Receipt(**thawed(stored)) if stored else None
+
+    @property
+    def revision(self) -> int:
+        """The number of events in the log. It grows whenever anything changes, in any program."""
+        return self._workspace.revision
+
+    @property
+    def target(self) -> float:
+        """The recall to reach, which you may set. The threshold, the share that may be left, is 1 - target.
+
+        Examples
+        --------
+        >>> review.target = 0.9
+        >>> review.status().target
+        0.9
+        """
+        return self._workspace.target
+
+    @target.setter
+    def target(self, target: float) -> None:
+        self._workspace.set_target(target)
+
+    @property
+    def audit(self) -> float:
+        """The share of records that are drawn at random, which you may set. The note on offer stays as it is.
+
+        Examples
+        --------
+        >>> review.audit = 0.1
+        """
+        return self._workspace.audit
+
+    @audit.setter
+    def audit(self, share: float) -> None:
+        self._workspace.set_audit(share)
+
+    @property
+    def closed(self) -> bool:
+        """Whether `close` has been called."""
+        return self._workspace.closed
+
+    def close(self) -> None:
+        """Let go of the file, and hand back the note on offer. Every label is on disk already.
+
+        Examples
+        --------
+        >>> review.close()
+        >>> review.closed
+        True
+        """
+        self._workspace.close()
+
+    def transaction(self, *, write: bool = True) -> AbstractContextManager[None]:
+        """Commit the calls in a ``with`` block together at its end, or none of them. Colleagues wait meanwhile.
+
+        Parameters
+        ----------
+        write : bool, default True
+            With False, the block sees the review as it stood at one moment, and any call that would change it is
+            refused.
+
+        Returns
+        -------
+        context manager
+
+        Examples
+        --------
+        >>> with review.transaction():
+        ...     for _ in range(3):
+        ...         review.label(review.next().id, "Yes")
+        >>> review.status().reviewed
+        3
+        """
+        return self._workspace.transaction(write=write)
+
+    def atomically(self, act: Callable[[], Result]) -> Result:
+        """Call a function in a `transaction`, and again if the connection to a database drops before that commits.
+
+        Parameters
+        ----------
+        act : callable
+            It takes no arguments, and may be called up to three times.
+
+        Returns
+        -------
+        object
+            What `act` returned.
+
+        Examples
+        --------
+        >>> review.atomically(lambda: review.label(review.next().id, "Yes"))
+        """
+        return self._workspace.atomically(act)
+
+    def copy_to(self, destination: PathName) -> None:
+        """Copy the whole review as it is now. The two then go their own ways.
+
+        Parameters
+        ----------
+        destination : str or path
+            A file or a "postgresql://" address, where there is nothing yet.
+
+        Examples
+        --------
+        >>> review.copy_to("backup.review")
+        """
+        self._workspace.copy_to(destination)
+
+    # Reading and labelling
+
+    def next(self, *, wait: bool = True) -> Note | None:
+        """Get the note to read now. It stays the same until it is labelled or deferred, and nobody else gets it.
+
+        Deferred notes come back when the queue is empty.
+
+        Parameters
+        ----------
+        wait : bool, default True
+            Whether to give a learner up to a quarter of a second to take in the last label first.
+
+        Returns
+        -------
+        Note or None
+            None once all records are labelled, or with other reviewers.
+
+        Examples
+        --------
+        >>> review.next()
+        <Note at rank 1>
+        """
+        return self._workspace.next(wait=wait)
+
+    def label(
+        self, id: str, label: str, comment: str = "", *, fields: Values = None, revision: int | None = None
+    ) -> None:
+        """Label a note, and with it its group, or correct its label. This returns once the label is on disk.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+        label : str
+            One of the review's labels.
+        comment : str, default ""
+            Up to 10,000 characters.
+        fields : dict, optional
+            Values for the review's fields, by name. Without it, a correction keeps those that were there.
+        revision : int, optional
+            The note's `revision` when you read it. The label is then refused if the record was decided since.
+
+        Examples
+        --------
+        >>> note = review.next()
+        >>> review.label(note.id, "Yes", "Seizure of 12 minutes")
+        >>> review.note(note.id).label
+        'Yes'
+        """
+        self._workspace.decide(Answer(Labelled, id, label, comment, fields, revision))
+
+    def defer(self, id: str, comment: str = "", *, fields: Values = None, revision: int | None = None) -> None:
+        """Put a note off until later. It counts as a missed positive until it is labelled.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+        comment, fields, revision : optional
+            As in `label`.
+
+        Examples
+        --------
+        >>> review.defer(review.next().id, "Ask neurology")
+        >>> review.status().deferred
+        1
+        """
+        self._workspace.decide(Answer(Deferred, id, None, comment, fields, revision))
+
+    def undo(self) -> Note | None:
+        """Take back your last label or deferral. It stays in the log.
+
+        Returns
+        -------
+        Note or None
+            Its note, or None if you have nothing to undo.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.undo()
+        <Note at rank 1>
+        """
+        page = self._workspace.undo()
+        return page.note if page else None
+
+    def release(self) -> None:
+        """Hand the note on offer back to the team. `close` does so too.
+
+        Examples
+        --------
+        >>> note = review.next()
+        >>> review.release()
+        """
+        self._workspace.release()
+
+    def note(self, id: str) -> Note:
+        """Look a note up. This takes no lease on it.
+
+        Parameters
+        ----------
+        id : str
+            The id of a note in scope.
+
+        Returns
+        -------
+        Note
+
+        Examples
+        --------
+        >>> review.note("SYN-2020-00001-1").group
+        'SYN-2020-00001'
+        """
+        return self._workspace.page(id).note
+
+    def group(self, rank: int, *, limit: int | None = None) -> list[Note]:
+        """List the notes of one record: the one that is offered, then the others by date.
+
+        Parameters
+        ----------
+        rank : int
+            The record's rank, from 1. For a note's id, that is ``review.note(id).rank``.
+        limit : int, optional
+            The most notes to give. The default is all.
+
+        Returns
+        -------
+        list of Note
+
+        Examples
+        --------
+        >>> review.group(1, limit=1)
+        [<Note at rank 1>]
+        """
+        return self._workspace.group(rank, limit)
+
+    def recent(self, count: int = 50, *, label: str | None = None, deferred: bool = False) -> list[Note]:
+        """List the notes that were decided last, latest first.
+
+        Parameters
+        ----------
+        count : int, default 50
+            The most notes to give.
+        label : str, optional
+            Give only those with this label.
+        deferred : bool, default False
+            Give only the deferred ones.
+
+        Returns
+        -------
+        list of Note
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.recent(label="Yes")
+        [<Note at rank 1>]
+        """
+        return self._workspace.recent(count, label, deferred)[0]
+
+    def why(self, id: str) -> "list[Phrase]":
+        """Find the phrases that add most to a note's score, by the learner or the review's `SvmRanker`.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+
+        Returns
+        -------
+        list of Phrase
+            Each has its `start` and `end` in the note's text, and its `weight`.
+
+        Examples
+        --------
+        >>> with sw.Review("learning.review", sw.demo.cohort(encounters=200), learn=True) as learning:
+        ...     learning.label(learning.next().id, "Yes")
+        ...     note = learning.next()
+        ...     phrases = [note.text[phrase.start : phrase.end] for phrase in learning.why(note.id)]
+        """
+        return self._workspace.why(id)[1]
+
+    def card(self, id: str) -> "Card | None":
+        """Set a patient beside the enrolled ones, in a review that `review_patients` made.
+
+        Parameters
+        ----------
+        id : str
+            The patient's id.
+
+        Returns
+        -------
+        Card or None
+            With the traits that are `shared`, `missing` and `against` them, their `results`, and all `others`. None
+            for a note, or for a patient below the top.
+
+        Examples
+        --------
+        >>> review.card(review.next().id) is None
+        True
+        """
+        return self._workspace.page(id).card
+
+    # Bringing more in
+
+    def add_notes(self, notes: Source, **columns: Any) -> Receipt:
+        """Rank further notes among the others. Labels stay, and the stop is worked out anew.
+
+        Notes that the review has already are passed over, so this may be run again.
+
+        Parameters
+        ----------
+        notes : path, list of paths or DataFrame
+            In any form that `read_notes` takes.
+        **columns
+            As in `read_notes`. The default names are those that the review was created with.
+
+        Returns
+        -------
+        Receipt
+            What became of each row.
+
+        Examples
+        --------
+        >>> receipt = review.add_notes(sw.demo.cohort(year=2021, encounters=50))
+        >>> review.status().total
+        250
+        """
+        return self._workspace.add_notes(notes, columns)
+
+    def import_labels(
+        self,
+        source: Source,
+        *,
+        id: str | None = None,
+        label: str | None = None,
+        meanings: Mapping[Any, str | None] | None = None,
+        **options: Any,
+    ) -> Receipt:
+        """Take labels from a table, such as a spreadsheet or an ASReview export.
+
+        They count as found, but are no evidence about the unread records, and never replace a label made here.
+
+        Parameters
+        ----------
+        source : path or DataFrame
+            A table with a column of ids and one of labels.
+        id, label : str, optional
+            The names of those columns, if they are not usual ones.
+        meanings : dict, optional
+            Maps the table's words to this review's labels, or to None to pass over those rows.
+        **options
+            How to read the file, as in `read_notes`. For a table with a row for each group, name that column with
+            ``group=`` in place of ``id=``.
+
+        Returns
+        -------
+        Receipt
+            What became of each row.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> sheet = pd.DataFrame({"visit": ["SYN-2020-00001"], "label": ["case"]})
+        >>> review.import_labels(sheet, group="visit", meanings={"case": "Yes"}).kept
+        1
+        """
+        return self._workspace.import_labels(source, label, meanings or {}, {"id": id, **options})
+
+    def undo_imports(self) -> int:
+        """Take back every imported label.
+
+        Returns
+        -------
+        int
+            How many there were.
+
+        Examples
+        --------
+        >>> review.undo_imports()
+        0
+        """
+        return self._workspace.undo_imports()
+
+    # When to stop
+
+    def status(self) -> Status:
+        """Say how far the review is, and whether it may stop.
+
+        Returns
+        -------
+        Status
+
+        Examples
+        --------
+        >>> print(review.status())
+        Keep reading: the target is to find 80% of the positive encounters among these 200.
+        0 read, 0 positive.
+        """
+        return self._workspace.summary().status
+
+    def outlook(self) -> Outlook:
+        """Get the tables that the plots and the threshold show.
+
+        Returns
+        -------
+        Outlook
+            With the `status`, and three DataFrames: `gain` along the reading, `saturation` along the ranking, and the
+            expected `stops` for each threshold.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.outlook().gain[["read", "found"]]
+           read  found
+        0     1      1
+        """
+        return self._workspace.summary().outlook
+
+    def recall_by_label(self) -> pd.DataFrame:
+        """Work out the forecast and the bound for each positive label on its own.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each positive label.
+
+        Examples
+        --------
+        >>> list(review.recall_by_label().columns)
+        ['found', 'recall_estimate', 'recall_low', 'recall_high', 'recall_bound']
+        """
+        return self._workspace.summary().recall_by_label
+
+    def plan(
+        self,
+        prevalence: float | None = None,
+        *,
+        auc: float | None = None,
+        known: int | None = None,
+        **budget: float | None,
+    ) -> Plan:
+        """Estimate what each target will cost by each proof.
+
+        Parameters
+        ----------
+        prevalence : float, optional
+            The share of records that you expect to be positive. The default is the yield of the reference, or else
+            that of the labels so far.
+        auc : float, optional
+            How good the ranking is, to go with `prevalence`.
+        known : int, optional
+            How many known cases you have. The default is the review's own.
+        **budget
+            As in `stopping.plan`. The default `seconds_per_note` is your own pace, once that is known.
+
+        Returns
+        -------
+        Plan
+
+        Examples
+        --------
+        >>> plan = review.plan(0.1, seconds_per_note=45)
+        """
+        return self._workspace.summary().plan(prevalence, auc, known, **budget)
+
+    def backtest(self, *, target: float | None = None, in_a_row: int | Iterable[int] = IN_A_ROW) -> pd.DataFrame:
+        """Show where each stopping rule would have stopped, on the top of the ranking that is read.
+
+        Parameters
+        ----------
+        target : float, optional
+            The recall that the rules aim at. The default is the review's.
+        in_a_row : int or list of int, default (50, 200)
+            The runs of negatives to try as rules.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each rule, as from `stopping.backtest`.
+
+        Examples
+        --------
+        >>> for label in ["Yes", "No", "No"]:
+        ...     review.label(review.next().id, label)
+        >>> int(review.backtest(in_a_row=2).records["2 negatives in a row"])
+        3
+        """
+        return self._workspace.backtest(target, in_a_row)[0]
+
+    # The team
+
+    def team(self) -> pd.DataFrame:
+        """Show who has done what.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each reviewer: their counts of `labelled`, `second_labels` and `adjudicated` records, their
+            `hours` without breaks, the time of their `last_label`, and whether they are `reading` now.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.team().labelled.to_dict()
+        {'AB': 1}
+        """
+        return self._workspace.summary().team
+
+    def agreement(self) -> Agreement:
+        """Measure how well the two labels of the double-reviewed records agreed, before anybody saw the other's.
+
+        Returns
+        -------
+        Agreement
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> with sw.Review(review.path, reviewer="CD", double=1) as second:
+        ...     second.label(second.next().id, "Yes")
+        >>> review.agreement().same
+        1.0
+        """
+        return self._workspace.summary().agreement
+
+    def disputes(self, count: int | None = None) -> list[Note]:
+        """List the notes whose two labels differ and that await `adjudicate`, oldest first.
+
+        Parameters
+        ----------
+        count : int, optional
+            The most notes to give. The default is all.
+
+        Returns
+        -------
+        list of Note
+            Each has both labels in its `votes`.
+
+        Examples
+        --------
+        >>> review.disputes()
+        []
+        """
+        return self._workspace.disputes(count)
+
+    def adjudicate(
+        self, id: str, label: str, comment: str = "", *, fields: Values = None, revision: int | None = None
+    ) -> None:
+        """Give the label that stands to a record that two reviewers have labelled. Theirs stay in the log.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+        label : str
+            One of the review's labels.
+        comment, fields, revision : optional
+            As in `label`.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> with sw.Review(review.path, reviewer="CD", double=1) as second:
+        ...     second.label(second.next().id, "No")
+        >>> with sw.Review(review.path, reviewer="EF") as third:
+        ...     third.adjudicate(third.disputes()[0].id, "Yes")
+        >>> review.status().found
+        1
+        """
+        self._workspace.decide(Answer(Adjudicated, id, label, comment, fields, revision))
+
+    def double_labels(self) -> pd.DataFrame:
+        """List both reviewers' own labels, comments and fields.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Two rows for each double-reviewed record.
+
+        Examples
+        --------
+        >>> list(review.double_labels().columns)
+        ['id', 'reviewer', 'label', 'comment', 'final_label']
+        """
+        return self._workspace.double_labels()
+
+    # Results
+
+    def to_frame(self, *, text: bool = False, by: str = "note") -> pd.DataFrame:
+        """Get the labels that stand, as a table.
+
+        Parameters
+        ----------
+        text : bool, default False
+            Whether to include the notes' text. A table that you display is saved with the notebook.
+        by : {"note", "group", "patient"}, default "note"
+            What a row stands for. By "note", all notes come in the order of import. By "group", each group comes as
+            the note that it was labelled on, or else as its top note. By "patient", each has counts of their records,
+            and is negative only once all are read. The last two need ``group=`` or ``patient=`` at creation.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> groups = review.to_frame(by="group")
+        >>> len(groups), int(groups.positive.sum())
+        (200, 1)
+        """
+        return self._workspace.to_frame(text=text, by=by)
+
+    def manual_labels(self) -> pd.DataFrame:
+        """Get the notes that a person labelled here, which are what a ranker is trained on.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With `id`, `text`, `label`, `positive`, `group` and `patient`.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.manual_labels().label.tolist()
+        ['Yes']
+        """
+        return self._workspace.manual_labels()
+
+    def history(self) -> pd.DataFrame:
+        """Get the log.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each event, in order.
+
+        Examples
+        --------
+        >>> review.label(review.next().id, "Yes")
+        >>> review.history().event.tolist()
+        ['created', 'offered', 'labelled']
+        """
+        return self._workspace.history()
+
+    def export(
+        self, path: PathName, *, text: bool = False, by: str = "note", format: str | None = None, cohort_id: int = 1
+    ) -> list[Path]:
+        """Write the labels to a file, which appears whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+            Its suffix chooses the kind: .xlsx, .csv or .parquet for the table of `to_frame`, or .json for Label Studio.
+        text : bool, default False
+            Whether to include the notes' text.
+        by : {"note", "group", "patient"}, default "note"
+            What a row stands for: each note; each group, as the note that it was labelled on; or each patient, with
+            counts of their records. The last two need ``group=`` or ``patient=`` at creation.
+        format : {"redcap", "labelstudio", "omop"}, optional
+            Another program's layout: records with a data dictionary, tasks with their config, or the COHORT table.
+        cohort_id : int, default 1
+            The `cohort_definition_id` for "omop".
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files that were written.
+
+        Examples
+        --------
+        >>> [file.name for file in review.export("study.csv", format="redcap", by="group")]
+        ['study.csv', 'study_dictionary.csv']
+        """
+        from satwidget.outputs.export import export
+
+        return export(self._workspace, path, text=text, by=by, format=format, cohort_id=cohort_id)
+
+    def report(self, path: PathName, *, figures: PathName | None = None, trail: PathName | None = None) -> list[Path]:
+        """Write the report for a journal, as one HTML file with no note or identifier in it.
+
+        Parameters
+        ----------
+        path : str or path
+            A file that ends in .html.
+        figures : str or path, optional
+            A folder that gets the figures as SVG and PNG.
+        trail : str or path, optional
+            A file that gets what `export_trail` writes.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files that were written.
+
+        Examples
+        --------
+        >>> [file.name for file in review.report("report.html", trail="trail.jsonl")]
+        ['report.html', 'trail.jsonl']
+        """
+        from satwidget.outputs.report import write_report
+
+        return write_report(self._workspace, path, figures, trail)
+
+    def export_trail(self, path: PathName) -> list[Path]:
+        """Write the log without identifiers. `verify` recomputes the stop from that alone.
+
+        Parameters
+        ----------
+        path : str or path
+            A file that ends in .jsonl.
+
+        Returns
+        -------
+        list of pathlib.Path
+            That one file.
+
+        Examples
+        --------
+        >>> (trail,) = review.export_trail("trail.jsonl")
+        >>> sw.verify(trail).total
+        200
+        """
+        from satwidget.outputs.report import write_trail
+
+        return write_trail(self._workspace, path)
+
+    # Conditions
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The built-in vocabulary with this review's `terms`, to pass as ``terms=`` to the functions of `clinical`."""
+        return vocabulary_of(self.settings)
+
+    def problem_list(self, ids: Iterable[Any] | None = None, *, by: str | None = None) -> pd.DataFrame:
+        """Merge the conditions in the notes into problem lists. Confirmed annotations overrule the rules.
+
+        Parameters
+        ----------
+        ids : list of str, optional
+            The notes to use. The default is all in scope.
+        by : {"patient", "group", "note"}, optional
+            Whose list each is. The default is the first of these that the review has.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each problem, as from `clinical.problem_list`.
+
+        Examples
+        --------
+        >>> problems = review.problem_list([review.next().id])
+        >>> "status" in problems.columns
+        True
+        """
+        workspace = self._workspace
+        return problems.problem_list(workspace.chosen_notes(ids), by, workspace.versions, self.vocabulary)
+
+    def annotation(self, id: str, *, ruling: bool = False, suggest: bool = True) -> Annotation:
+        """Get your annotation of a note or, until you have saved one, what the rules find in it.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+        ruling : bool, default False
+            Get the adjudicated one instead. It starts as everything that any annotator has marked.
+        suggest : bool, default True
+            With False, the rules mark only the conditions, with default attributes.
+
+        Returns
+        -------
+        Annotation
+
+        Examples
+        --------
+        >>> review.annotation(review.next().id).confirmed
+        False
+        """
+        return self._workspace.versions(id).to_edit(self.reviewer, ruling=ruling, suggest=suggest)
+
+    def save_annotation(self, id: str, annotation: Annotation, *, finish: bool = False, ruling: bool = False) -> None:
+        """Log an annotation as yours.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+        annotation : Annotation
+            What `annotation` gave for that note, with your edits.
+        finish : bool, default False
+            Whether you are done with it. Only a finished one counts as confirmed.
+        ruling : bool, default False
+            Save it as the adjudicated one instead.
+
+        Examples
+        --------
+        >>> id = review.next().id
+        >>> review.save_annotation(id, review.annotation(id), finish=True)
+        >>> review.best_annotation(id).confirmed
+        True
+        """
+        self._workspace.save_annotation(id, annotation, finish=finish, ruling=ruling)
+
+    def best_annotation(self, id: str) -> Annotation:
+        """Get a note's finished ruling, or else its finished annotations if they agree, or else that of the rules.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+
+        Returns
+        -------
+        Annotation
+            It is `confirmed` unless it is the rules'.
+
+        Examples
+        --------
+        >>> review.best_annotation(review.next().id).confirmed
+        False
+        """
+        return self._workspace.versions(id).best()
+
+    def annotations(self) -> pd.DataFrame:
+        """List the conditions in the notes that have a confirmed annotation.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each, with the note's `id` and the fields of `clinical.Mention`.
+
+        Examples
+        --------
+        >>> len(review.annotations())
+        0
+        """
+        return problems.confirmed_mentions(self._workspace.annotated(), self.vocabulary)
+
+    def annotation_disputes(self) -> list[str]:
+        """List the notes that annotators have finished differently, and that have no finished ruling.
+
+        Returns
+        -------
+        list of str
+            Their ids.
+
+        Examples
+        --------
+        >>> review.annotation_disputes()
+        []
+        """
+        return [versions.id for versions in self._workspace.annotated(by_several=True) if versions.is_disputed]
+
+    def annotation_differences(self, id: str) -> dict[int, list[str]]:
+        """Show what the annotators of a note said where they differ. Two must have finished it.
+
+        Parameters
+        ----------
+        id : str
+            The note's id.
+
+        Returns
+        -------
+        dict
+            By the number of an entity in ``annotation(id, ruling=True)``, a line for each difference.
+
+        Examples
+        --------
+        >>> differences = {id: review.annotation_differences(id) for id in review.annotation_disputes()}
+        """
+        return self._workspace.versions(id).differences()
+
+    def annotation_agreement(self) -> AnnotatorAgreement:
+        """Measure how well annotators agree on the notes that two have finished.
+
+        Returns
+        -------
+        AnnotatorAgreement
+            With the tables `entities`, `attributes` and `relations`.
+
+        Examples
+        --------
+        >>> id = review.next().id
+        >>> review.save_annotation(id, review.annotation(id), finish=True)
+        >>> with sw.Review(review.path, reviewer="CD") as second:
+        ...     second.save_annotation(id, second.annotation(id), finish=True)
+        >>> entities = review.annotation_agreement().entities
+        """
+        shared = self._workspace.annotated(by_several=True)
+        return AnnotatorAgreement.of({versions.id: versions.finished for versions in shared})
+
+    def export_annotations(self, path: PathName, format: str, ids: Iterable[Any] | None = None) -> list[Path]:
+        """Write the `best_annotation` of each note for another program.
+
+        Parameters
+        ----------
+        path : str or path
+            A folder for "brat", a .csv or .parquet file for "omop", or a .ndjson or .json file for "fhir".
+        format : {"brat", "omop", "fhir"}
+            Standoff files, the NOTE_NLP table, or Condition resources.
+        ids : list of str, optional
+            The notes to write. The default is all in scope.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files that were written.
+
+        Examples
+        --------
+        >>> [file.suffix for file in review.export_annotations("brat", "brat", [review.next().id])]
+        ['.conf', '.txt', '.ann']
+        """
+        from satwidget.outputs.conditions import export_conditions
+
+        return export_conditions(self._workspace, ids, path, format)
+
+    def import_annotations(self, folder: PathName, *, annotator: str | None = None, finish: bool = False) -> int:
+        """Take the .ann files of a brat folder. If one cannot be taken, none is.
+
+        Parameters
+        ----------
+        folder : str or path
+            Each file in it is named by its note's id.
+        annotator : str, optional
+            Whose work they are. The default is you.
+        finish : bool, default False
+            Take as finished even a file that is empty, or has an entity marked "unconfirmed".
+
+        Returns
+        -------
+        int
+            How many files were taken.
+
+        Examples
+        --------
+        >>> files = review.export_annotations("brat", "brat", [review.next().id])
+        >>> review.import_annotations("brat", annotator="CD", finish=True)
+        1
+        """
+        name = self.reviewer if annotator is None else check_reviewer(annotator)
+        return self._workspace.import_annotations(folder, name, finish=finish)
+
+    # Widgets
+
+    def workbench(self) -> "ReviewWidget":
+        """Show all the parts together: the pane, the plots, the panels and the status.
+
+        Each part can also stand alone in any ipywidgets layout, and they stay linked.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> import ipywidgets
+        >>> whole = review.workbench()
+        >>> own_layout = ipywidgets.HBox([review.pane(), review.gain()])
+        """
+        return self._widget("workbench")
+
+    def pane(self) -> "ReviewWidget":
+        """Show the note to read, with the buttons and keys that label it.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.pane()
+        """
+        return self._widget("pane")
+
+    def threshold(self) -> "ReviewWidget":
+        """Show the slider for the share of positives that may be left, with the reading that it takes.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.threshold()
+        """
+        return self._widget("threshold")
+
+    def gain(self) -> "ReviewWidget":
+        """Plot the positives found against the records read.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.gain()
+        """
+        return self._widget("gain")
+
+    def saturation(self) -> "ReviewWidget":
+        """Plot the share of positives that lie below each rank, with the threshold as a line to drag.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.saturation()
+        """
+        return self._widget("saturation")
+
+    def status_bar(self) -> "ReviewWidget":
+        """Show the status, which follows every label.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.status_bar()
+        """
+        return self._widget("status")
+
+    def evidence_panel(self) -> "ReviewWidget":
+        """Show what each proof and the reference say, with the audit's switch and the recall by label.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.evidence_panel()
+        """
+        return self._widget("evidence")
+
+    def plan_panel(self) -> "ReviewWidget":
+        """Show what each target will cost, as `plan` works it out.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.plan_panel()
+        """
+        return self._widget("plan")
+
+    def backtest_panel(self) -> "ReviewWidget":
+        """Show where each stopping rule would have stopped, as `backtest` works it out.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.backtest_panel()
+        """
+        return self._widget("backtest")
+
+    def team_panel(self) -> "ReviewWidget":
+        """Show each reviewer's progress, their agreement, and the open disputes.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.team_panel()
+        """
+        return self._widget("team")
+
+    def adjudication(self) -> "ReviewWidget":
+        """Show the disputed notes one by one, each with both labels, to rule on.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.adjudication()
+        """
+        return self._widget("adjudication")
+
+    def annotator(self, ids: Iterable[Any] | None = None, *, suggest: bool = True, ruling: bool = False) -> "Annotator":
+        """Show notes with their conditions marked, to correct.
+
+        Parameters
+        ----------
+        ids : list of str, optional
+            The notes to show. The default is the top notes of the first 1,000 records.
+        suggest : bool, default True
+            With False, only the conditions are marked, with default attributes.
+        ruling : bool, default False
+            Adjudicate. The default notes are then those that annotators have finished differently.
+
+        Returns
+        -------
+        anywidget.AnyWidget
+
+        Examples
+        --------
+        >>> widget = review.annotator([review.next().id])
+        """
+        from satwidget.widgets import Annotator
+
+        if ids is None:
+            ids = self.annotation_disputes() if ruling else self._workspace.top_ids(NOTES_TO_ANNOTATE)
+        return Annotator(self._workspace, problems.as_ids(ids), ruling=ruling, suggest=suggest)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        data, _metadata = self.workbench()._repr_mimebundle_() or ({}, {})
+        return {**data, "text/plain": repr(self)}
+
+    def _widget(self, part: "Part") -> "ReviewWidget":
+        from satwidget.widgets import ReviewWidget
+
+        return ReviewWidget(self._workspace, part)
+
+
+def _arguments() -> list[str]:
+    """The names of the arguments of `Review`, less those that it passes on to `read_notes`."""
+    return list(signature(Review).parameters)[:-1]

@@ -1,0 +1,1 @@
+"""The corrections that people make to the conditions in a note."""

@@ -1,0 +1,86 @@
+"""A note's conditions: as the rules find them, as each annotator has corrected them, and as they are settled."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from satwidget.clinical import Annotation, Entity, Relation, analyse
+from satwidget.clinical.agreement import differences, united
+from satwidget.clinical.vocabulary import Vocabulary, vocabulary_with
+from satwidget.errors import SatwidgetError
+from satwidget.review.log.events import Annotated
+from satwidget.review.log.settings import Settings
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.store import StoredNote
+
+
+def vocabulary_of(settings: Settings) -> Vocabulary:
+    """The built-in vocabulary, with the review's own terms."""
+    return vocabulary_with(dict(settings.terms) or None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Versions:
+    """The saved annotations of one note. Running the rules on it needs no transaction."""
+
+    id: str
+    text: str
+    #: Each annotator's latest. The adjudicator's, which is the ruling, is under None.
+    saved: dict[str | None, Annotation]
+    settings: Settings
+
+    @classmethod
+    def of(cls, transaction: LogTransaction, note: StoredNote) -> "Versions":
+        text = transaction.texts_at([note.position])[0] or ""
+        edits = transaction.state.annotations.get(note.position, {})
+        return cls(note.id, text, {name: _replayed(text, own) for name, own in edits.items()}, transaction.settings)
+
+    @cached_property
+    def finished(self) -> dict[str, Annotation]:
+        """By annotator, without the ruling."""
+        return {name: version for name, version in self.saved.items() if name is not None and version.confirmed}
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether annotators have finished it differently, and there is no finished ruling."""
+        finished = self.finished
+        return not self._finished_ruling() and len(finished) > 1 and bool(differences(united(finished), finished))
+
+    def settled(self) -> Annotation | None:
+        """The finished ruling, or else the finished annotations if they agree."""
+        return self._finished_ruling() or (None if self.is_disputed else next(iter(self.finished.values()), None))
+
+    def best(self) -> Annotation:
+        return self.settled() or analyse(self.text, terms=vocabulary_of(self.settings))
+
+    def to_edit(self, annotator: str, *, ruling: bool, suggest: bool) -> Annotation:
+        """What was saved last. A new ruling starts from all that anybody marked, and any other from the rules."""
+        if saved := self.saved.get(None if ruling else annotator):
+            return saved
+        if ruling:
+            return united(self.to_rule_on())
+        return analyse(self.text, terms=vocabulary_of(self.settings), suggest=suggest)
+
+    def to_rule_on(self) -> dict[str, Annotation]:
+        if len(self.finished) < 2:
+            raise SatwidgetError("A note can be adjudicated once two annotators have finished it.")
+        return self.finished
+
+    def differences(self) -> dict[int, list[str]]:
+        """By entity of the ruling, what the annotators said where they differ."""
+        return differences(self.saved.get(None) or united(self.to_rule_on()), self.to_rule_on())
+
+    def _finished_ruling(self) -> Annotation | None:
+        ruling = self.saved.get(None)
+        return ruling if ruling and ruling.confirmed else None
+
+
+def _replayed(text: str, edits: Iterable[Annotated]) -> Annotation:
+    entities, relations, confirmed = dict[int, Entity](), set[Relation](), False
+    for edit in edits:
+        entities |= {id: Entity(kind, start, end, dict(marked)) for id, kind, start, end, marked in edit.put}
+        for id in edit.drop:
+            entities.pop(id, None)
+        relations = relations - set(map(Relation._make, edit.unlink)) | set(map(Relation._make, edit.link))
+        confirmed = edit.confirmed
+    return Annotation(text, entities, frozenset(relations), confirmed)

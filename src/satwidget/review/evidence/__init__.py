@@ -1,0 +1,1 @@
+"""What the labels prove and forecast, and how that is said."""

@@ -1,0 +1,1 @@
+"""What comes into a review: arguments, notes and labels."""

@@ -1,0 +1,97 @@
+"""Adding notes to a running review. All that can be is worked out before colleagues have to wait for the lock."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from satwidget._progress import progress
+from satwidget.errors import SatwidgetError
+from satwidget.notes import NoteFormat, NoteReader, Receipt, Source
+from satwidget.review.intake.comparing import differences, without_texts
+from satwidget.review.intake.creating import READING_SHARE
+from satwidget.review.intake.rankers import Ranker
+from satwidget.review.intake.starting_order import with_records
+from satwidget.review.log.events import NotesAdded
+from satwidget.review.log.settings import Settings
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.tables.cells import among
+
+
+class Addition:
+    """The source is read once to see what is new, and again to store that. A trained ranker takes a third pass."""
+
+    def __init__(self, source: Source, columns: Mapping[str, Any], settings: Settings, stored: pd.DataFrame) -> None:
+        self._source = list(source) if isinstance(source, Iterator) else source
+        self._form = NoteFormat.from_arguments({**settings.columns, **columns})
+        self._settings, self._stored = settings, stored
+        self._reader = NoteReader(self._source, self._form)
+        settings.records.check_can_add(has_groups="group" in self._reader.named)
+        self._given = without_texts(self._reader)
+        is_old = among(self._given["id"], stored["id"])
+        if changes := differences(stored, self._given[is_old], settings):
+            raise SatwidgetError(
+                f"Some of these notes are in the review already, but differ ({', '.join(changes)}). A note cannot "
+                "change under its label, so leave those out. Nothing was added."
+            )
+        self._reader.counts.left_out["in the review already"] += int(is_old.sum())
+        #: The notes that the review lacks, by their positions in the source.
+        self.new = self._given[~is_old]
+
+    def receipt(self) -> Receipt:
+        return self._reader.receipt(len(self.new))
+
+    def score_with(self, ranker: Ranker) -> None:
+        """Give the new notes the scores of the review's trained ranker."""
+        positions: list[int] = []
+
+        def texts() -> Iterator[str | None]:
+            for batch_positions, encoded in self._new_texts("Scoring notes", 1.0):
+                positions.extend(batch_positions.tolist())
+                yield from (None if text is None else text.decode() for text in encoded)
+
+        scores = ranker.scores(self._settings, texts())
+        self.new = self.new.assign(score=pd.Series(scores, positions).where(self.new["checksum"] != 0))
+
+    def write(self, transaction: LogTransaction, reviewer: str) -> None:
+        transaction.check_undamaged()
+        transaction.check_no_notes_added(self._settings)
+        settings, tables, stored = transaction.settings, transaction.tables, self._stored
+        start = int(stored.index[-1]) + 1
+        together = pd.concat([stored.drop(columns=["record", "top"]), self.new.set_axis(start + self.new.index)])
+        notes, totals = with_records(together, settings)
+        old, new = notes.iloc[: len(stored)], notes.iloc[len(stored) :]
+        reopened = _negative_notes(transaction, stored["record"][stored["top"] & settings.order.outranked(old, new)])
+        remarks = self._reader.counts.remarks
+        remarks["outside the scope"] = int(new["record"].isna().sum())
+        remarks["negative group(s) with a new top note, which are offered again"] = len(reopened)
+        with transaction.all_or_nothing():
+            for positions, encoded in self._new_texts("Adding notes", READING_SHARE):
+                tables.add_texts(start + positions, encoded)
+            tables.move_notes(old[old["record"].notna()])
+            tables.add_notes(new)
+            origin = {"sources": [*settings.sources, *self._reader.paths], "additions": [*settings.additions, start]}
+            event = NotesAdded(reviewer=reviewer, totals=totals, receipt=asdict(self.receipt()), reopened=reopened)
+            transaction.append(event, settings=totals | origin)
+
+    def _new_texts(self, title: str, share: float) -> Iterator[tuple[NDArray[np.int64], list[bytes | None]]]:
+        """Reads the source again, with a progress bar that this fills to `share`."""
+        again = NoteReader(self._source, self._form)
+        with progress(title) as advance:
+            for batch in again.texts():
+                wanted = self.new.index.get_indexer(pd.Index(batch.positions)) >= 0
+                yield batch.positions[wanted], list(compress(batch.encoded, wanted))
+                advance(share * batch.done)
+        if not again.details().equals(self._given):
+            raise SatwidgetError("The notes changed while they were read. Wait for the export to end, and try again.")
+
+
+def _negative_notes(transaction: LogTransaction, records: "pd.Series[int]") -> tuple[int, ...]:
+    """The notes on which those of `records` were labelled negative."""
+    negative = {name for name, positive in transaction.settings.labels if not positive}
+    decisions = map(transaction.state.decisions.standing, records.tolist())
+    return tuple(decision.note for decision in decisions if decision and decision.label in negative)

@@ -1,0 +1,102 @@
+"""Changing a review's settings when its cell is run again, and refusing the changes that would falsify it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from satwidget.errors import SatwidgetError
+from satwidget.review.intake.fields import check_kept
+from satwidget.review.log.events import Configured, ThresholdMoved
+from satwidget.review.log.known import known_records
+from satwidget.review.log.settings import Settings, frozen, without_identifiers
+from satwidget.review.log.state import State
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.store import Transaction
+
+#: What may not change once the review is created, and why.
+_FIXED = {
+    "confidence": "a confidence chosen after a look at the labels no longer holds",
+    "scope": "the scope decides the queue and the denominator",
+    "ranker": "its scores decide the queue",
+}
+
+
+def changes_to(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the `given` settings that differ from the stored ones."""
+    return {name: value for name, value in given.items() if getattr(settings, name) != frozen(value)}
+
+
+def configure(transaction: LogTransaction, reviewer: str, given: Mapping[str, Any]) -> None:
+    if not (changes := changes_to(transaction.settings, given)):
+        return
+    changed = replace(transaction.settings, **changes)
+    _check_allowed(transaction.settings, changed, transaction.state)
+    check_consistent(transaction.tables, changed)
+    transaction.append(Configured(reviewer=reviewer, settings=without_identifiers(changes)), settings=changes)
+    if "target" in changes:
+        set_target(transaction, reviewer, changed.target)
+    if "audit" in changes:
+        set_audit(transaction, reviewer, changed.audit)
+
+
+def set_target(transaction: LogTransaction, reviewer: str, target: float) -> int:
+    """Returns the revision that has it."""
+    if target != transaction.state.target:
+        transaction.append(ThresholdMoved(reviewer=reviewer, target=target))
+    return transaction.revision
+
+
+def set_audit(transaction: LogTransaction, reviewer: str, share: float) -> None:
+    if share != transaction.state.audit.share:
+        transaction.append(transaction.state.audit_event(reviewer, share))
+
+
+def check_consistent(tables: Transaction, settings: Settings) -> None:
+    """Refuses settings that do not go together, or that name notes which the review lacks."""
+    known, learns = known_records(tables, settings.known), not settings.order.is_fixed
+    if settings.reference is not None and not settings.scored:
+        raise SatwidgetError("A reference predicts from scores, and these notes have none. Name them with score=.")
+    if settings.reference is not None and learns:
+        raise SatwidgetError("A reference predicts along the scores' order, which a learner leaves. Use only one.")
+    if (learns or settings.ranker) and not (settings.records.has_cards or tables.has_text()):
+        raise SatwidgetError("A ranker needs the text of the notes, and these have none. Name it with text=.")
+    if settings.examples and learns:
+        records = [record for _, record in tables.records_of("id", settings.examples) if record is not None]
+        if missing := len(settings.examples) - len(records):
+            raise SatwidgetError(f"{missing:,} of the examples are not ids of notes in this review's scope.")
+        if np.isin(records, known).any():
+            raise SatwidgetError("A known case proves nothing once the ranker has seen it. Take it out of examples=.")
+
+
+def _check_allowed(old: Settings, new: Settings, state: State) -> None:
+    check_kept(old.fields, new.fields, state.decisions.used_fields)
+    for name, reason in _FIXED.items():
+        if getattr(old, name) != getattr(new, name):
+            raise SatwidgetError(
+                f"This review was created with another {name}, which cannot change: {reason}. "
+                f"Leave {name}= out, or start a new review under another name."
+            )
+    if old.patients != new.patients:
+        raise SatwidgetError(
+            "This review was created with another model of patients, or another top, and its cards cannot change. "
+            "Open it with satwidget.Review(path), or start a new review under another name."
+        )
+    has_begun = state.first_target is not None
+    if has_begun and old.known != new.known:
+        raise SatwidgetError(
+            "Known cases cannot change once labelling has begun: a proof chosen after a look at the labels no "
+            "longer holds. Leave known= out, or start a new review under another name."
+        )
+    if has_begun and old.known and old.order.is_fixed != new.order.is_fixed:
+        raise SatwidgetError(
+            "learn= cannot change once labelling has begun, since the known cases prove one order of reading. "
+            "Leave learn= and ranker= out, or start a new review under another name."
+        )
+    for name, positive in old.labels:
+        if name in state.decisions.used_labels and (name, positive) not in new.labels:
+            raise SatwidgetError(
+                f"The label {name!r} has been used in this review, so labels= must keep it as {positive}. "
+                "You can add labels, and change their order."
+            )

@@ -1,0 +1,102 @@
+"""What a review asks beside the label: a choice, a number, a date, free text, or a passage of the note."""
+
+import datetime as dt
+import math
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from satwidget._columns import plain
+from satwidget.errors import SatwidgetError
+from satwidget.review.log.settings import FieldDefinitions
+
+KINDS = ("number", "date", "text", "quote")
+MOST_FIELDS = 50
+MOST_CHOICES = 500
+LONGEST_TEXT = 10_000
+
+#: The columns that exports have already.
+_TAKEN = {"id", "label", "positive", "source", "reviewer", "time", "comment", "deferred", "disputed", "inscope"}
+_TAKEN |= {"rank", "score", "group", "patient", "date", "kind", "text", "notes", "key", "recordid", "timeutc"}
+_TAKEN |= {"labels", "records", "read", "found", "firstpositive", "finallabel"}
+
+
+def check_fields(fields: object) -> list[list[Any]]:
+    if not isinstance(fields, Mapping) or not all(_is_word(name) and _is_kind(kind) for name, kind in fields.items()):
+        raise SatwidgetError(
+            f"fields must map each name to a list of up to {MOST_CHOICES} choices, or to one of {', '.join(KINDS)}. "
+            'Write it like {"Onset": "date", "Setting": ["ED", "ICU"], "Evidence": "quote"}.'
+        )
+    if len(fields) > MOST_FIELDS:
+        raise SatwidgetError(f"A review takes at most {MOST_FIELDS} fields.")
+    if taken := [name for name in fields if plain(name) in _TAKEN]:
+        raise SatwidgetError(f"Exports have a column {taken[0]!r} already. Give that field another name.")
+    return [
+        [name, kind.lower() if isinstance(kind, str) else list(dict.fromkeys(kind))] for name, kind in fields.items()
+    ]
+
+
+def check_kept(old: FieldDefinitions, new: FieldDefinitions, used: Mapping[str, set[object]]) -> None:
+    """A value that was entered has to keep its column and its meaning."""
+    kinds = dict(new)
+    for name, kind in ((name, kind) for name, kind in old if used.get(name)):
+        now = kinds.get(name)
+        if now != kind and not (isinstance(kind, tuple) and isinstance(now, tuple) and used[name] <= set(now)):
+            raise SatwidgetError(
+                f"The field {name!r} has been filled in, so fields= must keep it as it is. You can add fields and "
+                "choices, and change their order."
+            )
+
+
+def check_values(
+    given: object, definitions: FieldDefinitions, texts: Callable[[], Iterable[str | None]]
+) -> dict[str, Any]:
+    """The values as the log stores them, less the empty ones. A quote has to be in one of the record's `texts`."""
+    kinds = dict(definitions)
+    if not isinstance(given, Mapping) or given.keys() - kinds.keys():
+        known = f"Its fields are {', '.join(map(repr, kinds))}." if kinds else "Open it with fields= to add some."
+        raise SatwidgetError(f"fields must map the names of this review's fields to their values. {known}")
+    filled = {name: value for name, value in given.items() if not _is_empty(value)}
+    return {name: _value(name, kinds[name], value, texts) for name, value in filled.items()}
+
+
+def _value(name: str, kind: str | tuple[str, ...], value: object, texts: Callable[[], Iterable[str | None]]) -> object:
+    if isinstance(kind, tuple):
+        if isinstance(value, str) and value in kind:
+            return value
+        problem = f"one of {', '.join(map(repr, kind))}"
+    elif kind == "number":
+        if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e300 and math.isfinite(value):  # type: ignore[operator]
+            return float(value)
+        problem = "a number"
+    elif kind == "date":
+        try:
+            day = value if isinstance(value, dt.date) else dt.date.fromisoformat(str(value).strip())
+            if day.year > 1800:
+                return f"{day:%Y-%m-%d}"
+        except ValueError:
+            pass
+        problem = "a day after 1800, written like 2020-03-14"
+    elif not isinstance(value, str) or len(value) > LONGEST_TEXT or value != value.encode(errors="replace").decode():
+        problem = f"text of at most {LONGEST_TEXT:,} characters"
+    elif kind == "text" or any(" ".join(value.split()) in " ".join((text or "").split()) for text in texts()):
+        return value.strip()
+    else:
+        problem = "a passage of this note or of its group, word for word"
+    raise SatwidgetError(f"The field {name!r} takes {problem}.")
+
+
+def _is_word(name: object) -> bool:
+    return isinstance(name, str) and 0 < len(name.strip()) <= 200
+
+
+def _is_kind(kind: object) -> bool:
+    if isinstance(kind, str):
+        return kind.lower() in KINDS
+    return isinstance(kind, list | tuple) and 0 < len(kind) <= MOST_CHOICES and all(map(_is_word, kind))
+
+
+def _is_empty(value: Any) -> bool:
+    return not value.strip() if isinstance(value, str) else pd.isna(value) is True

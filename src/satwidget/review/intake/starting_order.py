@@ -1,0 +1,49 @@
+"""Numbering the records, in the order that a review starts with."""
+
+from hashlib import sha256
+
+import numpy as np
+import pandas as pd
+
+from satwidget.review.intake.scope import in_scope
+from satwidget.review.log.settings import Settings
+
+
+def with_records(notes: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The notes with a `record` and `top` column, and the settings that count them."""
+    inside = notes[in_scope(notes, settings.scope)] if settings.scope else notes
+    numbered = _numbered(inside).reindex(notes.index)
+    top, total = numbered["top"].eq(True), int(numbered["top"].sum())
+    totals = {
+        "total": total,
+        "scored": int((notes["score"].notna() & top).sum()) if "score" in notes else 0,
+        "records_left_out": _count_records(notes) - total,
+        "notes_left_out": len(notes) - len(inside),
+    }
+    return notes.assign(record=numbered["record"], top=top), totals
+
+
+def _numbered(notes: pd.DataFrame) -> pd.DataFrame:
+    """For each note its `record`, the place in that order from 0, and whether it is the `top` note offered.
+
+    Higher scores come first and missing ones last. Ties go by a hash of the id: the file's own order, or the
+    ids', may follow the date or the diagnosis, and would break the bound's assumption.
+    """
+    scores = notes["score"].to_numpy() if "score" in notes else np.zeros(len(notes))
+    tied, hashes = pd.Index(scores).duplicated(keep=False), np.zeros(len(notes), dtype=np.uint64)
+    digests = b"".join([sha256(id.encode()).digest()[:8] for id in notes["id"][tied].tolist()])
+    hashes[tied] = np.frombuffer(digests, dtype=">u8")
+    ranked = notes.filter(["group"]).iloc[np.lexsort((hashes, -scores))]
+
+    groups = np.arange(len(ranked))
+    if "group" in ranked:
+        shared = pd.factorize(ranked["group"])[0]
+        # Each note without a group is one of its own.
+        groups = np.where(shared >= 0, shared, -1 - groups)
+        groups = pd.factorize(groups)[0]
+    top = np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
+    return pd.DataFrame({"record": pd.array(groups, dtype="Int64"), "top": top}, index=ranked.index)
+
+
+def _count_records(notes: pd.DataFrame) -> int:
+    return int(notes["group"].nunique() + notes["group"].isna().sum()) if "group" in notes else len(notes)

@@ -1,0 +1,30 @@
+"""Copying a review to a new file or database."""
+
+import numpy as np
+
+from satwidget._progress import progress
+from satwidget.errors import SatwidgetError
+from satwidget.review.log.log import Log
+from satwidget.review.log.paging import PagedNotes
+from satwidget.store import Store
+
+
+def copy_review(log: Log, destination: Store) -> None:
+    """The copy has the log as it stood at the start. Colleagues may go on labelling while the notes are copied."""
+    if destination.exists():
+        raise SatwidgetError(f"{destination.name} is there already. Copy to another name.")
+    with log.transaction() as transaction:
+        transaction.check_undamaged()
+        settings, rows = transaction.settings, transaction.tables.events_from(0)
+    paged = PagedNotes(log)
+    notes = paged.frame()
+    with log.transaction() as transaction:
+        transaction.check_no_notes_added(settings)
+    with progress("Copying") as advance, destination.create() as copy:
+        for page, texts, profiles in paged.as_stored(notes.index.tolist()):
+            copy.add_texts(np.array(page), [None if text is None else text.encode() for text in texts])
+            copy.add_profiles({at: profile for at, profile in zip(page, profiles, strict=False) if profile})
+            advance(page[0] / (notes.index[-1] + 1))
+        copy.add_notes(notes)
+        copy.put_settings(settings.stored())
+        copy.append(rows)

@@ -1,0 +1,207 @@
+"""What can happen in a review. The log is a list of these, and `rows.py` says how each is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple
+
+
+class BadEventError(Exception):
+    """An event cannot have come from this review. The message completes "It ...", and quotes nothing from it."""
+
+
+class Lease(NamedTuple):
+    """The program that holds a note for its reviewer."""
+
+    machine: str
+    process: int
+    #: That machine's monotonic clock when the lease began, if it is known. Setting the time of day leaves it alone.
+    uptime: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Event:
+    #: What `history()` and the trail call it.
+    kind: ClassVar[str]
+
+    reviewer: str
+    #: The log sets these two as it appends the event. Numbers count from 1, without gaps, and times are in UTC.
+    number: int = 0
+    time: datetime = datetime.min
+
+    def __repr__(self) -> str:
+        # Comments and fields may quote a note.
+        return f"<event {self.number}: {self.kind}>"
+
+
+# The set-up
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Configured(Event):
+    kind = "configured"
+
+    #: The settings that changed, by name and `without_identifiers`.
+    settings: Mapping[str, Any]
+
+    @property
+    def double(self) -> float | None:
+        """The new share of records to label twice, if that changed."""
+        return self.settings.get("double")
+
+    @property
+    def learn(self) -> bool | None:
+        return self.settings.get("learn")
+
+    @property
+    def names_known_cases(self) -> bool:
+        return "known" in self.settings
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Created(Configured):
+    kind = "created"
+
+    target: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class ThresholdMoved(Event):
+    kind = "threshold moved"
+
+    target: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class AuditSet(Event):
+    kind = "audit set"
+
+    share: float
+    #: The first turn to which the share applies.
+    turn: int
+    seed: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class NotesAdded(Event):
+    kind = "notes added"
+
+    #: The settings that count the records, as they now are, and the fields of the import's `Receipt`.
+    totals: Mapping[str, int]
+    receipt: Mapping[str, Any]
+    #: The notes on which groups had been labelled negative that now have a new top note, and are offered again.
+    reopened: tuple[int, ...]
+
+
+# The queue
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Retrained(Event):
+    """A newly fitted model chooses its first note."""
+
+    kind = "retrained"
+
+    model: str
+    #: The size of its training set, the positives in that, and how long the fit took.
+    labels: int
+    positive: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class NoteEvent(Event):
+    #: The note's position in the import, and the number of its record.
+    note: int
+    record: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Offered(NoteEvent):
+    kind = "offered"
+
+    #: An offer without one binds nobody.
+    lease: Lease | None
+    #: Whether the audit drew the record at this very event.
+    drawn: bool = False
+
+
+class Released(NoteEvent):
+    kind, __slots__ = "released", ()
+
+
+# Decisions
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Decision(NoteEvent):
+    #: None if the note was put off.
+    label: str | None
+    comment: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    #: Whether the queue was offering this very note. Only then is its label evidence about the unread ones.
+    in_turn: bool = False
+    drawn: bool = False
+
+
+class Labelled(Decision):
+    kind, __slots__ = "labelled", ()
+
+
+class Deferred(Decision):
+    kind, __slots__ = "deferred", ()
+
+
+class SecondLabel(Decision):
+    """Given by another reviewer, who had not seen the first."""
+
+    kind, __slots__ = "second label", ()
+
+
+class Passed(Decision):
+    """The second reviewer puts the note off. The first label stands meanwhile."""
+
+    kind, __slots__ = "passed", ()
+
+
+class Adjudicated(Decision):
+    kind, __slots__ = "adjudicated", ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Imported(Decision):
+    """A label that its `reviewer` gave elsewhere."""
+
+    kind = "imported"
+
+    imported_by: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Undone(NoteEvent):
+    kind = "undone"
+
+    #: The number of the decision that is taken back.
+    undoes: int
+    #: With one, the note goes back on its reviewer's screen. Without, it goes back to the queue.
+    lease: Lease | None
+
+
+# Conditions
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Annotated(NoteEvent):
+    """Only what changed, so that an edit costs the same however long the note."""
+
+    kind = "annotated"
+
+    #: Entities as their number, kind, start, end and attributes, and the numbers of those that are removed.
+    put: tuple[tuple[int, str, int, int, Mapping[str, Any]], ...]
+    drop: tuple[int, ...]
+    #: Relations as their source, target and role.
+    link: tuple[tuple[int, int, str], ...]
+    unlink: tuple[tuple[int, int, str], ...]
+    confirmed: bool
+    #: Whether this edits the adjudicated version, and not the reviewer's own.
+    ruling: bool

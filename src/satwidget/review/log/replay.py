@@ -1,0 +1,100 @@
+"""One program's copy of what a log amounts to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satwidget.errors import SatwidgetError
+from satwidget.review.log import upgrade
+from satwidget.review.log.events import BadEventError, Configured, Created, Imported, NotesAdded
+from satwidget.review.log.known import known_records
+from satwidget.review.log.rows import event_of
+from satwidget.review.log.state import State
+from satwidget.store import EventRow, Transaction
+
+#: The kinds of event that come with a change of the stored settings.
+_CHANGE_SETTINGS = {Created.kind, Configured.kind, Imported.kind, NotesAdded.kind}
+
+
+class BadEvent(NamedTuple):
+    number: int
+    #: Completes "It ...".
+    reason: str
+
+
+class Replay:
+    """A bad event is noted and left out, so that all the labels around it can still be exported."""
+
+    state: State
+    #: The number of the last event applied.
+    revision: int
+    bad_events: list[BadEvent]
+    settings: Settings
+    #: The format that the review says it is in, and how that stores patients' profiles.
+    format: int
+    read_profiles: upgrade.ProfileReader
+    _known: NDArray[np.int64] | None
+    _scores: NDArray[np.float64] | None
+
+    def __init__(self, tables: Transaction, name: str) -> None:
+        self._name = name
+        self._restart()
+        self._read_settings(tables)
+
+    def advance(self, tables: Transaction, rows: Sequence[EventRow]) -> None:
+        """Apply `rows`, which follow the last one that was applied."""
+        if self.revision:
+            kinds = {row.kind for row in rows}
+            if not kinds.isdisjoint(_CHANGE_SETTINGS):
+                self._read_settings(tables)
+            if NotesAdded.kind in kinds:
+                # Every record has a new number.
+                self._restart()
+                rows = tables.events_from(0)
+        for row in rows:
+            if row.number > self.revision + 1:
+                self.bad_events.append(BadEvent(self.revision + 1, "is missing"))
+            self.revision = row.number
+            try:
+                self.state.apply(event_of(upgrade.row(row), self.settings))
+            except BadEventError as error:
+                self.bad_events.append(BadEvent(row.number, str(error)))
+        if not self.revision and not self.bad_events:
+            self.bad_events.append(BadEvent(1, "is missing"))
+
+    @property
+    def damage(self) -> str | None:
+        """What to tell the user if the log has bad events."""
+        if not self.bad_events:
+            return None
+        (number, reason), *others = self.bad_events
+        more = f" So are {len(others):,} later events, from event {others[0].number:,}." if others else ""
+        return (
+            f"Event {number:,} in the log of {self._name} {reason}, and is left out.{more} The labels can be "
+            "exported, but the review takes no changes and confirms no stop. Restore it from a copy, or import its "
+            "export into a new review."
+        )
+
+    def known_records(self, tables: Transaction) -> NDArray[np.int64]:
+        if self._known is None:
+            self._known = known_records(tables, self.settings.known)
+        return self._known
+
+    def record_scores(self, tables: Transaction) -> NDArray[np.float64]:
+        if self._scores is None:
+            self._scores = tables.record_scores()
+        return self._scores
+
+    def _restart(self) -> None:
+        self.state, self.revision, self.bad_events = State(), 0, []
+
+    def _read_settings(self, tables: Transaction) -> None:
+        try:
+            stored = tables.settings()
+            self.settings = upgrade.settings(stored)
+        except (LookupError, TypeError, ValueError):
+            raise SatwidgetError(f"The settings of {self._name} are damaged. Restore it from a copy.") from None
+        self.format, self.read_profiles = stored["format"], upgrade.profile_reader(stored)
+        self._known = self._scores = None

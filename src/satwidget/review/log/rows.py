@@ -1,0 +1,183 @@
+"""Events as rows of the log, and back. What has no column of its own goes into the row's `detail`, as JSON."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, TypeVar
+
+from satwidget.review.log.events import (
+    Adjudicated,
+    Annotated,
+    AuditSet,
+    BadEventError,
+    Configured,
+    Created,
+    Decision,
+    Deferred,
+    Event,
+    Imported,
+    Labelled,
+    Lease,
+    NoteEvent,
+    NotesAdded,
+    Offered,
+    Passed,
+    Released,
+    Retrained,
+    SecondLabel,
+    ThresholdMoved,
+    Undone,
+)
+from satwidget.review.log.settings import Settings
+from satwidget.store import EventRow
+
+Value = TypeVar("Value")
+
+_DECISIONS = {kind.kind: kind for kind in (Labelled, Deferred, SecondLabel, Passed, Adjudicated, Imported)}
+_OTHER_NOTE_EVENTS = {kind.kind for kind in (Offered, Released, Undone, Annotated)}
+
+
+def row_of(event: Event) -> EventRow:
+    row = EventRow(event.number, event.time, event.reviewer, event.kind, detail=_detail_of(event) or None)
+    if isinstance(event, NoteEvent):
+        row = row._replace(note=event.note, record=event.record)
+    match event:
+        case Created() | ThresholdMoved():
+            return row._replace(target=event.target)
+        case Decision():
+            return row._replace(label=event.label, comment=event.comment, in_turn=event.in_turn)
+        case Undone():
+            return row._replace(undoes=event.undoes)
+    return row
+
+
+def _detail_of(event: Event) -> dict[str, Any]:
+    match event:
+        case Configured():
+            return dict(event.settings)
+        case AuditSet():
+            return {"share": event.share, "turn": event.turn, "seed": event.seed}
+        case NotesAdded():
+            return {**event.totals, "receipt": event.receipt, "reopened": event.reopened}
+        case Retrained():
+            return {"model": event.model, "labels": event.labels, "positive": event.positive, "seconds": event.seconds}
+        case Offered():
+            return _without_blanks(lease=event.lease and event.lease._asdict(), drawn=event.drawn)
+        case Imported():
+            return _without_blanks(by=event.imported_by, fields=event.fields)
+        case Decision():
+            return _without_blanks(drawn=event.drawn, fields=event.fields)
+        case Undone():
+            return _without_blanks(lease=event.lease and event.lease._asdict())
+        case Annotated():
+            edits = {"put": event.put, "drop": event.drop, "link": event.link, "unlink": event.unlink}
+            return {**edits, "confirmed": event.confirmed, "ruling": event.ruling}
+    return {}
+
+
+def _without_blanks(**details: object) -> dict[str, Any]:
+    return {name: value for name, value in details.items() if value}
+
+
+def event_of(row: EventRow, settings: Settings) -> Event:
+    """Raises `BadEventError` for a row that no review with these settings could have written."""
+    try:
+        detail = _typed(row.detail or {}, dict)
+        common: dict[str, Any] = {
+            "number": row.number,
+            "time": _typed(row.time, datetime),
+            "reviewer": _typed(row.reviewer, str),
+        }
+        if row.kind not in _DECISIONS and row.kind not in _OTHER_NOTE_EVENTS:
+            return _review_event(row, detail, common)
+        if row.record is None or not 0 <= row.record < settings.total:
+            raise BadEventError("is about a note that is not in this review's scope")
+        common["note"], common["record"] = _typed(row.note, int), row.record
+        if row.kind in _DECISIONS:
+            return _decision(row, detail, common, settings)
+        return _note_event(row, detail, common)
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise BadEventError("is incomplete or garbled") from None
+
+
+def _decision(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any], settings: Settings) -> Decision:
+    kind = _DECISIONS[row.kind]
+    if not (row.label is None if kind in (Deferred, Passed) else row.label in settings.is_positive):
+        raise BadEventError("has a label that this review does not have")
+    fields = _typed(detail.get("fields", {}), dict)
+    if not all(isinstance(value, str | int | float) for value in fields.values()):
+        raise TypeError
+    if kind is Imported:
+        common["imported_by"] = _typed(detail["by"], str)
+    comment = _typed(row.comment or "", str)
+    return kind(
+        **common, label=row.label, comment=comment, fields=fields, in_turn=bool(row.in_turn), drawn="drawn" in detail
+    )
+
+
+def _note_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any]) -> NoteEvent:
+    match row.kind:
+        case Offered.kind:
+            return Offered(**common, lease=_lease(detail), drawn="drawn" in detail)
+        case Undone.kind:
+            return Undone(**common, undoes=_typed(row.undoes, int), lease=_lease(detail))
+        case Released.kind:
+            return Released(**common)
+    return Annotated(
+        **common,
+        put=tuple(
+            (int(id), kind, int(start), int(end), dict(marked)) for id, kind, start, end, marked in detail["put"]
+        ),
+        drop=tuple(map(int, detail["drop"])),
+        link=tuple((int(source), int(target), str(role)) for source, target, role in detail["link"]),
+        unlink=tuple((int(source), int(target), str(role)) for source, target, role in detail["unlink"]),
+        confirmed=bool(detail["confirmed"]),
+        ruling=bool(detail["ruling"]),
+    )
+
+
+def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any]) -> Event:
+    match row.kind:
+        case Created.kind:
+            _share(detail["double"])
+            return Created(**common, settings=detail, target=_target(row.target))
+        case Configured.kind:
+            _share(detail.get("double", 0))
+            return Configured(**common, settings=detail)
+        case ThresholdMoved.kind:
+            return ThresholdMoved(**common, target=_target(row.target))
+        case AuditSet.kind:
+            turn, seed = _typed(detail["turn"], int), _typed(detail["seed"], str)
+            return AuditSet(**common, share=_share(detail["share"]), turn=turn, seed=seed)
+        case NotesAdded.kind:
+            totals = {name: count for name, count in detail.items() if name not in ("receipt", "reopened")}
+            reopened = tuple(map(int, detail["reopened"]))
+            return NotesAdded(**common, totals=totals, receipt=dict(detail["receipt"]), reopened=reopened)
+        case Retrained.kind:
+            return Retrained(**common, **detail)
+    raise BadEventError("is of a kind that this satwidget does not know")
+
+
+def _lease(detail: Mapping[str, Any]) -> Lease | None:
+    if (lease := detail.get("lease")) is None:
+        return None
+    if not 0 <= _typed(lease["process"], int) < 2**32:
+        raise ValueError
+    return Lease(lease["machine"], lease["process"], None if lease["uptime"] is None else float(lease["uptime"]))
+
+
+def _share(value: Any) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError
+    return float(value)
+
+
+def _target(value: Any) -> float:
+    if not _share(value):
+        raise ValueError
+    return float(value)
+
+
+def _typed(value: object, kind: type[Value]) -> Value:
+    if not isinstance(value, kind):
+        raise TypeError
+    return value

@@ -1,0 +1,125 @@
+"""A review's settings, as data that cannot be changed in place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from satwidget.review.parts.orders import LearntOrder, Order, RandomOrder, ScoreOrder
+from satwidget.review.parts.records import Groups, Patients, Records
+
+#: For each field, its name and either its kind or its choices.
+FieldDefinitions = tuple[tuple[str, str | tuple[str, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are those of a new review. Lists are kept as tuples, and dicts as read-only mappings."""
+
+    #: Each name and whether it is positive, in the order of their keys.
+    labels: tuple[tuple[str, bool], ...] = (("Yes", True), ("No", False))
+    #: The last target passed as an argument. The one in force is in the log.
+    target: float = 0.8
+    confidence: float = 0.95
+    criteria: str = ""
+    keywords: tuple[str, ...] = ()
+    scope: Mapping[str, Any] = field(default_factory=dict)
+    #: The scores and labels of the reference review, so that it need not be at hand again.
+    reference: Mapping[str, Any] | None = field(default=None, repr=False)
+    saturation_model: str = "polynomial"
+    #: The ids of the known cases.
+    known: tuple[str, ...] = field(default=(), repr=False)
+    #: The last share passed as an argument. The one in force is in the log.
+    audit: float = 0.0
+    #: The share of the labelled records that a second reviewer reads blind.
+    double: float = 0.0
+    #: What is asked beside the label.
+    fields: FieldDefinitions = ()
+    #: The user's own words for conditions, each with the condition that it stands for.
+    terms: tuple[tuple[str, str | None], ...] = ()
+    #: Whether a learner orders the queue. Code that depends on that asks `order`.
+    learn: bool = False
+    #: The ids of the notes that the learner takes as positive from the start.
+    examples: tuple[str, ...] = field(default=(), repr=False)
+    #: The name or the folder of the learner's model of sentence embeddings, if any.
+    embeddings: str = ""
+    #: The trained ranker that gave the scores: ours in full, or another's name.
+    ranker: Mapping[str, Any] | None = field(default=None, repr=False)
+    #: In a review of patients, the fields of `Patients`. Code that depends on that asks `records`.
+    patients: Mapping[str, Any] | None = field(default=None, repr=False)
+    unit: str = "notes"
+    columns: Mapping[str, str] = field(default_factory=dict)
+    #: The header's name for the ids, by which other tables may be joined.
+    id_column: str | None = None
+    #: Every file and folder that notes, scores or labels came from.
+    sources: tuple[str, ...] = ()
+    #: The receipt of the first import, and the position at which each later one starts.
+    receipt: Mapping[str, Any] | None = None
+    additions: tuple[int, ...] = ()
+    #: Records in scope, and those of them that have a score.
+    total: int = 0
+    scored: int = 0
+    records_left_out: int = 0
+    notes_left_out: int = 0
+
+    def __post_init__(self) -> None:
+        for name in _NAMES:
+            object.__setattr__(self, name, frozen(getattr(self, name)))
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Settings":
+        return cls(**{name: stored[name] for name in _NAMES})
+
+    def stored(self) -> dict[str, Any]:
+        return {name: thawed(getattr(self, name)) for name in _NAMES}
+
+    @cached_property
+    def is_positive(self) -> Mapping[str, bool]:
+        """For each label's name."""
+        return MappingProxyType(dict(self.labels))
+
+    @cached_property
+    def order(self) -> Order:
+        svm = self.ranker if self.ranker and "terms" in self.ranker else None
+        if self.learn:
+            return LearntOrder(self.total, self.scored, svm, has_hints=bool(self.keywords or self.examples))
+        return ScoreOrder(self.total, self.scored, svm) if self.scored else RandomOrder(self.total, 0, svm)
+
+    @cached_property
+    def records(self) -> Records:
+        if self.patients:
+            return Patients(self.unit, **self.patients)
+        return Groups(self.unit) if "group" in self.columns else Records(self.unit)
+
+
+_NAMES = tuple(setting.name for setting in fields(Settings))
+
+
+def frozen(value: Any) -> Any:
+    """JSON data with tuples for its lists, and read-only mappings for its dicts."""
+    if isinstance(value, dict):
+        return MappingProxyType({name: frozen(part) for name, part in value.items()})
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def thawed(value: Any) -> Any:
+    """The reverse of `frozen`."""
+    if isinstance(value, dict | MappingProxyType):
+        return {name: thawed(part) for name, part in value.items()}
+    return list(map(thawed, value)) if isinstance(value, list | tuple) else value
+
+
+def without_identifiers(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Some stored settings as the log records them: with no identifier, term or path."""
+    logged = {name: value for name, value in settings.items() if name != "sources"}
+    if reference := settings.get("reference"):
+        logged["reference"] = {"read": len(reference["labels"]), "positive": sum(reference["labels"])}
+    if model := settings.get("embeddings"):
+        logged["embeddings"] = Path(model).name
+    if patients := settings.get("patients"):
+        logged["patients"] = {name: patients[name] for name in ("model", "enrolled", "top")}
+    if ranker := settings.get("ranker"):
+        logged["ranker"] = ranker.get("name", "SvmRanker")
+    return logged | {name: len(settings[name]) for name in ("known", "examples", "terms") if name in settings}

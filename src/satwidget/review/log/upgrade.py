@@ -1,0 +1,75 @@
+"""Formats 1 to 3, as today's. No other code knows of them.
+
+They are upgraded as they are read, and never rewritten: the log stays append-only, a read-only copy opens, and a
+colleague who may not alter tables can carry on. So one log may hold rows of several formats, and each step below goes
+by the shape of what it is given.
+
+| format | added |
+|---|---|
+| 2 | known cases, the audit, imports, added notes and the learner |
+| 3 | leases, second labels, fields, annotations, and patients' cards as tab-separated texts |
+| 4 | a lease's monotonic time, and a table of patients' profiles |
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from satwidget.review.log.settings import Settings
+from satwidget.store import EventRow, Transaction
+
+#: Reads the profiles that are stored at some positions.
+ProfileReader = Callable[[Transaction, Sequence[int]], list[str | None]]
+
+
+def row(stored: EventRow) -> EventRow:
+    """An offer from before format 3 has no holder, and so stays an offer without a lease."""
+    match stored.kind, stored.detail:
+        case "offered" | "undone", {"holder": [machine, process]} as detail:
+            return stored._replace(detail={**detail, "lease": {"machine": machine, "process": process, "uptime": None}})
+        case "created", dict(detail) if "double" not in detail:
+            return stored._replace(detail={**detail, "double": 0.0})
+    return stored
+
+
+def settings(stored: Mapping[str, Any]) -> Settings:
+    """A setting that a format lacked takes its default."""
+    values = Settings().stored() | dict(stored)
+    if reference := values["reference"]:
+        # Format 1 kept only the scores that its reference had read.
+        read = reference["scores"]
+        values["reference"] = {"all_scores": read, "top": len(read), "whole": False, **reference}
+    if cards := stored.get("cards"):
+        cohorts = {
+            name: {**cohort, "enrolled": {id: _profile(text) for id, text in cohort["enrolled"].items()}}
+            for name, cohort in cards["cohorts"].items()
+        }
+        values["patients"] = {**cards, "cohorts": cohorts}
+    return Settings.from_stored(values)
+
+
+def profile_reader(stored_settings: Mapping[str, Any]) -> ProfileReader:
+    return _profiles_in_texts if stored_settings.get("cards") else Transaction.profiles_at
+
+
+def _profiles_in_texts(tables: Transaction, positions: Sequence[int]) -> list[str | None]:
+    own = tables.named_after_group(positions)
+    texts = zip(positions, tables.texts_at(positions), strict=True)
+    return [_profile(text) if text and position in own else None for position, text in texts]
+
+
+def _profile(text: str) -> str:
+    """Each line had a kind, a code, a name, a number of events, a value and a unit."""
+    lines = (line.split("\t") for line in text.split("\n") if line)
+    entries = (
+        f'{_entry_start(kind, code, name, unit)}{events}, "value": {value or "null"}}}'
+        for kind, code, name, events, value, unit in lines
+    )
+    return f"[{', '.join(entries)}]"
+
+
+@lru_cache(maxsize=2**16)
+def _entry_start(kind: str, code: str, name: str, unit: str) -> str:
+    from satwidget.matching.cards import entry_start
+
+    return entry_start(kind, code, name, unit)

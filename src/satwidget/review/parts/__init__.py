@@ -1,0 +1,1 @@
+"""What varies from review to review, as objects: the order of its records, and what kind of thing a record is."""

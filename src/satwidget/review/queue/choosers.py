@@ -1,0 +1,50 @@
+"""Choosing the note for a turn: the next of a fixed order, or the best by a learner."""
+
+from typing import TYPE_CHECKING
+
+from satwidget.errors import SatwidgetError
+from satwidget.review.log.settings import Settings, thawed
+from satwidget.review.log.state import State
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.stopping.design import Pick
+
+if TYPE_CHECKING:
+    from satwidget.ranking.phrases import Phrase
+
+
+class Chooser:
+    """Follows a fixed order. `training.LearningChooser` is the other kind."""
+
+    #: Why the order could not be brought up to date, if that failed.
+    fault: str | None = None
+
+    def fits(self, settings: Settings) -> bool:
+        """Whether it is still the right one for a review with these settings."""
+        return settings.order.is_fixed
+
+    def follow(self, state: State, *, at_once: bool) -> None:
+        """Start to take in any new labels, without waiting for that."""
+
+    def is_worth_waiting_for(self) -> bool:
+        """Whether a better order will be ready in a moment."""
+        return False
+
+    def wait(self) -> None:
+        """Wait that moment. Never call this with a lock held."""
+
+    def choose(self, transaction: LogTransaction, reviewer: str, pick: Pick) -> tuple[int, int]:
+        """The position of the note to offer, and its record."""
+        return transaction.tables.top_note(pick.record).position, pick.record
+
+    def phrases(self, settings: Settings, position: int, text: str) -> "list[Phrase]":
+        """The phrases that raised this note most."""
+        if settings.order.svm is None:
+            raise SatwidgetError("These scores were made elsewhere, so the phrases behind them are not known.")
+        # Slow to load, and most reviews never need it.
+        from satwidget.ranking import SvmRanker
+        from satwidget.ranking.phrases import by_svm
+
+        return by_svm(SvmRanker.from_dict(thawed(settings.order.svm)), text)
+
+    def stop(self) -> None:
+        """Start no further work in the background."""

@@ -1,0 +1,130 @@
+"""Turning what a reviewer says about a note into the event that it amounts to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from satwidget._checks import as_count
+from satwidget.errors import SatwidgetError
+from satwidget.review.intake.fields import check_values
+from satwidget.review.log.events import Adjudicated, Decision, Deferred, Labelled, Passed, SecondLabel, Undone
+from satwidget.review.log.state import State
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.review.log.verdicts import Verdict
+from satwidget.review.queue.leases import new_lease
+from satwidget.store import StoredNote
+
+LONGEST_COMMENT = 10_000
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """What a reviewer says about a note. See `Review.label` for the fields."""
+
+    #: `Labelled`, `Deferred` or `Adjudicated`. What others have decided may make it another kind of event.
+    meant_as: type[Decision]
+    id: str
+    label: str | None
+    comment: str
+    fields: Mapping[str, Any] | None
+    revision: int | None
+
+
+def decide(transaction: LogTransaction, reviewer: str, answer: Answer, *, adjudicating: bool = False) -> None:
+    """A reviewer who is `adjudicating` rules on any record with two labels, also if one of those is their own."""
+    state, labels = transaction.state, transaction.settings.is_positive
+    if not isinstance(answer.comment, str) or len(answer.comment) > LONGEST_COMMENT:
+        raise SatwidgetError(f"A comment is text of at most {LONGEST_COMMENT:,} characters.")
+    if answer.meant_as is not Deferred and (not isinstance(answer.label, str) or answer.label not in labels):
+        raise SatwidgetError(f"That is not a label of this review. Use {' or '.join(map(repr, labels))}.")
+    note = transaction.find_note(answer.id)
+    seen = state.decisions.seen_by(reviewer, note.its_record)
+    _check_unchanged(seen, note, answer.revision)
+    is_ruling = adjudicating and answer.meant_as is Labelled and seen is not None and len(seen.votes) == 2
+    kind = _kind_of(Adjudicated if is_ruling else answer.meant_as, state, reviewer, note.its_record)
+    if answer.fields is not None:
+        fields = _checked_fields(transaction, note.its_record, answer.fields)
+    else:
+        fields = {} if seen is None or kind is SecondLabel else _earlier_fields(seen, reviewer)
+    in_turn, drawn = _turn_of(transaction, note)
+    transaction.append(
+        kind(
+            reviewer=reviewer,
+            note=note.position,
+            record=note.its_record,
+            label=answer.label,
+            comment=answer.comment,
+            fields=fields,
+            in_turn=in_turn,
+            drawn=drawn,
+        )
+    )
+
+
+def undo(transaction: LogTransaction, reviewer: str) -> int | None:
+    """Takes back the reviewer's last decision, and returns the position of its note."""
+    if (last := transaction.state.decisions.last_by(reviewer)) is None:
+        return None
+    transaction.append(
+        Undone(reviewer=reviewer, note=last.note, record=last.record, undoes=last.number, lease=new_lease())
+    )
+    return last.note
+
+
+def _kind_of(meant_as: type[Decision], state: State, reviewer: str, record: int) -> type[Decision]:
+    """What a decision is, given those before it."""
+    verdict, lease = state.decisions.verdicts.get(record), state.leases.get(reviewer)
+    if verdict and len(verdict.votes) == 2:
+        if meant_as is Deferred:
+            raise SatwidgetError("Two reviewers have labelled this record, so it cannot be deferred.")
+        is_own = any(vote.reviewer == reviewer for vote in verdict.votes)
+        return meant_as if is_own and not isinstance(verdict.standing, Adjudicated) else Adjudicated
+    if meant_as is Adjudicated:
+        raise SatwidgetError("Only a record that two reviewers have labelled can be adjudicated. Use label().")
+    # Somebody else labelled it while this reviewer was reading it, which makes two independent labels.
+    is_overtaken = (
+        verdict is not None
+        and lease is not None
+        and lease.record == record
+        and isinstance(verdict.standing, Labelled)
+        and verdict.standing.reviewer != reviewer
+        and lease.number < verdict.standing.number
+    )
+    if is_overtaken or state.decisions.awaits(record, reviewer):
+        return Passed if meant_as is Deferred else SecondLabel
+    return meant_as
+
+
+def _turn_of(transaction: LogTransaction, note: StoredNote) -> tuple[bool, bool]:
+    """Whether the queue is offering this very note, and whether the audit drew it."""
+    state, settings = transaction.state, transaction.settings
+    if turn := state.turns.open.get(note.its_record):
+        return turn.note == note.position, turn.note == note.position and turn.drawn
+    # A fixed order's next note may be labelled without asking for it.
+    pick = state.next_pick(settings) if settings.order.is_fixed and note.top and not state.turns.open else None
+    if pick is None or pick.record != note.record:
+        return False, False
+    return True, pick.drawn
+
+
+def _earlier_fields(seen: Verdict, reviewer: str) -> dict[str, Any]:
+    """What a correction keeps: the reviewer's own last values, or else those that stand."""
+    own = [decision for decision in seen.decisions if decision.reviewer == reviewer]
+    return dict((own[-1] if own else seen.standing).fields)
+
+
+def _checked_fields(transaction: LogTransaction, record: int, fields: object) -> dict[str, Any]:
+    return check_values(
+        fields,
+        transaction.settings.fields,
+        lambda: (transaction.texts_at([note.position])[0] for note in transaction.tables.record_notes(record, None)),
+    )
+
+
+def _check_unchanged(seen: Verdict | None, note: StoredNote, revision: int | None) -> None:
+    if revision is not None and as_count(revision, "revision") != (seen.revision if seen else 0):
+        raise SatwidgetError("This note's label was changed elsewhere meanwhile. Look at it again.")
+    if seen and seen.standing.label is not None and seen.standing.note != note.position and not note.top:
+        raise SatwidgetError(
+            "This note's group was labelled on another of its notes. To correct that, label the top note."
+        )

@@ -1,0 +1,76 @@
+"""The learner of a live review, made from its notes. That may take minutes, during which no transaction stays open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from satwidget.ranking.assembly import TextLearner, text_learner
+from satwidget.ranking.features import Features
+from satwidget.review.intake.rankers import Ranker
+from satwidget.review.log.log import Log
+from satwidget.review.log.paging import PagedNotes
+from satwidget.review.log.settings import Settings
+from satwidget.review.parts.records import Patients
+from satwidget.review.queue.cache import Cache
+from satwidget.review.queue.patient_learner import PatientLearner
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LiveLearner:
+    """A learner has a row for each note in scope."""
+
+    #: The settings that it was made for.
+    settings: Settings
+    learner: TextLearner | PatientLearner
+    #: The features that a linear model's weights apply to. Patients have none.
+    features: Features | None
+    #: Each row's note and record.
+    positions: NDArray[np.int64]
+    records: NDArray[np.int64]
+    #: The positions of the examples, and the records of the known cases.
+    examples: list[int]
+    known: frozenset[int]
+
+    def rows_of(self, positions: Sequence[int]) -> NDArray[np.intp]:
+        return np.searchsorted(self.positions, np.array(positions, dtype=np.int64))
+
+    def fits(self, settings: Settings) -> bool:
+        """Whether all that it was made from is still the same."""
+        names = "labels", "keywords", "examples", "embeddings", "known", "additions"
+        return settings is self.settings or all(
+            getattr(settings, name) == getattr(self.settings, name) for name in names
+        )
+
+
+def learner_for(log: Log, ranker: Ranker) -> LiveLearner:
+    with log.transaction() as transaction:
+        settings, known = transaction.settings, frozenset(transaction.known_records().tolist())
+        examples = [transaction.find_note(id).position for id in settings.examples]
+    paged = PagedNotes(log)
+    learner: TextLearner | PatientLearner
+    if isinstance(settings.records, Patients):
+        notes = paged.frame().dropna(subset="record")
+        learner, features = PatientLearner(settings.records, notes, paged), None
+    else:
+        notes = paged.frame(["record", "score", "checksum"]).dropna(subset="record")
+        learner, features = _text_learner(log, notes, settings, ranker)
+    positions, records = notes.index.to_numpy(np.int64), notes["record"].to_numpy(np.int64)
+    return LiveLearner(settings, learner, features, positions, records, examples, known)
+
+
+def _text_learner(log: Log, notes: pd.DataFrame, settings: Settings, ranker: Ranker) -> tuple[TextLearner, Features]:
+    paged, positions = PagedNotes(log), notes.index.to_numpy(np.int64)
+    cache = Cache(log.store, notes, lambda: paged.texts(positions.tolist()))
+    features, model = cache.features(), settings.embeddings
+    learner = text_learner(
+        features,
+        lambda rows: paged.texts_for_thread((positions if rows is None else positions[rows]).tolist()),
+        scores=notes["score"].to_numpy(np.float64),
+        by_keywords=cache.keyword_hints(settings.keywords) if settings.keywords else None,
+        embeddings=cache.embeddings(model, named=model == ranker.embeddings) if model else None,
+        estimator=ranker.learning,
+    )
+    return learner, features

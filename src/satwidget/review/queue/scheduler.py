@@ -1,0 +1,107 @@
+"""Which note a reviewer gets next, and the lease on it."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from satwidget.review.log.events import Decision, Offered, Released
+from satwidget.review.log.state import Leased, State
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.review.queue.choosers import Chooser
+from satwidget.review.queue.leases import is_held, new_lease, time_between
+
+#: Somebody who watches the counts has just seen whether a label was positive. So a record comes to them for its
+#: second label only after this many further events, or this long.
+BLIND_EVENTS = 40
+BLIND_TIME = timedelta(minutes=2)
+
+
+class _Candidate(NamedTuple):
+    note: int
+    record: int
+    #: Whether the audit draws it now.
+    drawn: bool = False
+
+
+class Scheduler:
+    """For one reviewer. `term` is how long another reviewer's lease is respected."""
+
+    def __init__(self, reviewer: str, term: timedelta) -> None:
+        self._reviewer, self._term = reviewer, term
+        #: The revision since which widgets have shown this reviewer the counts, if any have.
+        self.watched_from: int | None = None
+        #: The revision at which this object last took a lease, if it has.
+        self.leased_at: int | None = None
+
+    def next(self, transaction: LogTransaction, chooser: Chooser) -> int | None:
+        """The position of the note that the reviewer holds, or else of one that is now leased to them."""
+        transaction.check_undamaged()
+        held = self.held(transaction.state)
+        # A lease is renewed halfway through its term.
+        renewal = self._term / 2 if self._term else timedelta.max
+        if held and is_held(held, transaction.now, renewal):
+            return held.note
+        best = _Candidate(held.note, held.record) if held else next(self._candidates(transaction, chooser), None)
+        if best is None:
+            return None
+        transaction.append(Offered(reviewer=self._reviewer, lease=new_lease(), **best._asdict()))
+        self.leased_at = transaction.revision
+        return best.note
+
+    def held(self, state: State) -> Leased | None:
+        """This reviewer's lease, unless its record has been dealt with, or has gone to somebody else."""
+        lease = state.leases.get(self._reviewer)
+        if lease is None:
+            return None
+        if any(other.record == lease.record and other.number > lease.number for other in state.leases.values()):
+            return None
+        verdict = state.decisions.verdicts.get(lease.record)
+        is_deferred = verdict is not None and verdict.deferred and verdict.standing.number < lease.number
+        is_wanted = lease.record in state.turns.open or state.decisions.awaits(lease.record, self._reviewer)
+        return lease if is_wanted or is_deferred else None
+
+    def release(self, transaction: LogTransaction) -> None:
+        """Hand back the note on offer, if it was taken through this object."""
+        lease = self.held(transaction.state)
+        if lease and self.leased_at is not None and lease.number >= self.leased_at:
+            transaction.append(Released(reviewer=self._reviewer, note=lease.note, record=lease.record))
+
+    def readers(self, transaction: LogTransaction) -> dict[str, int]:
+        """Each reviewer whose lease has not lapsed, with its record."""
+        leases = transaction.state.leases.items()
+        return {name: lease.record for name, lease in leases if is_held(lease, transaction.now, self._term)}
+
+    def has_colleagues(self, transaction: LogTransaction) -> bool:
+        working = {name for name, own in transaction.state.decisions.by_reviewer.items() if own}
+        return bool((working | self.readers(transaction).keys()) - {self._reviewer})
+
+    def _candidates(self, transaction: LogTransaction, chooser: Chooser) -> Iterator[_Candidate]:
+        """What could be offered, best first."""
+        state = transaction.state
+        taken = {record for name, record in self.readers(transaction).items() if name != self._reviewer}
+
+        # An abandoned record holds up the bound.
+        for record in sorted(state.turns.open.keys() - taken, key=state.turns.open.__getitem__):
+            yield _Candidate(state.turns.open[record].note, record)
+
+        unchecked = state.decisions.unchecked.values()
+        firsts = [first for first in unchecked if first.reviewer != self._reviewer and first.record not in taken]
+        for first in firsts:
+            if self._may_have_second_label(first, state, transaction.revision, transaction.now):
+                yield _Candidate(first.note, first.record)
+
+        if pick := state.next_pick(transaction.settings):
+            yield _Candidate(*chooser.choose(transaction, self._reviewer, pick), pick.drawn)
+
+        verdicts = state.decisions.verdicts
+        put_off = [verdict for record, verdict in verdicts.items() if verdict.deferred and record not in taken]
+        if waiting := [*put_off, *(verdicts[first.record] for first in firsts)]:
+            oldest = min(waiting, key=lambda verdict: verdict.revision).standing
+            yield _Candidate(oldest.note, oldest.record)
+
+    def _may_have_second_label(self, first: Decision, state: State, revision: int, now: datetime) -> bool:
+        """Whether the record may come to this reviewer ahead of new ones."""
+        if state.decisions.verdicts[first.record].passes_by(self._reviewer):
+            return False
+        is_unseen = self.watched_from is None or first.number <= self.watched_from
+        return is_unseen or revision - first.number >= BLIND_EVENTS or time_between(first.time, now) >= BLIND_TIME

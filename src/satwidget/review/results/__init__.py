@@ -1,0 +1,1 @@
+"""A review as notes, tables and team figures."""

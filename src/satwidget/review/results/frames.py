@@ -1,0 +1,116 @@
+"""A review's labels and its log, as tables."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from satwidget.review.log.events import Decision, Imported
+from satwidget.review.log.settings import FieldDefinitions
+from satwidget.review.log.snapshot import Snapshot
+from satwidget.review.parts.ranks import Ranks
+from satwidget.store import EventRow
+
+#: Takes the positions of notes, and gives their texts.
+Texts = Callable[[Sequence[int]], Iterable[str | None]]
+
+_HISTORY = ["number", "time", "reviewer", "event", "id", "rank", "label", "comment", "in_turn", "undoes", "target"]
+
+
+def labels_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts | None) -> pd.DataFrame:
+    """A row for each of `notes`, with the label that stands. It has their text if `texts` is given."""
+    settings, verdicts = snapshot.settings, snapshot.verdicts
+    decisions = [*(verdict.standing for verdict in verdicts.values()), *snapshot.outranked.values()]
+    # For each note, the place of its decision: its group's, or else its own from before the group got a new top note.
+    row = pd.Index(list(verdicts), dtype="int64").get_indexer(pd.Index(notes["record"].fillna(-1)))
+    outranked = pd.Index(list(snapshot.outranked)).get_indexer(notes.index)
+    relabelled = notes.index.isin([verdict.standing.note for verdict in verdicts.values()])
+    row = np.where((outranked >= 0) & ~relabelled, len(verdicts) + outranked, row)
+    decided = _decisions_frame(decisions).reindex(row).set_axis(notes.index)
+    own = decided["note"] == notes.index
+    label = decided["label"].astype("string")
+    disputes = {record: one.is_positive(settings.is_positive) for record, one in verdicts.items() if one.disputed}
+    is_disputed = notes["record"].isin(list(disputes)).astype(bool)
+    frame = pd.DataFrame(
+        {
+            "id": notes["id"],
+            "label": label,
+            "positive": label.map(dict(settings.labels)).astype("boolean"),
+            "source": decided["source"].where(own, "automatic").astype("string").where(label.notna()),
+            "reviewer": decided["reviewer"].astype("string"),
+            "time": utc(decided["time"]),
+            "comment": decided["comment"].astype("string").where(own & ~is_disputed),
+            "deferred": notes["record"].isin([record for record, one in verdicts.items() if one.deferred]).astype(bool),
+            "in_scope": notes["record"].notna(),
+            "rank": _ranks(notes["record"], snapshot.ranks),
+        }
+    )
+    if disputes:
+        frame["positive"] = frame["positive"].fillna(notes["record"].map(disputes).astype("boolean"))
+    if settings.double or any(len(verdict.votes) == 2 for verdict in verdicts.values()):
+        frame.insert(8, "disputed", is_disputed)
+    fields = fields_frame(settings.fields, decisions).reindex(row).set_axis(notes.index)
+    details = notes[["score", "group", "patient", "date", "kind"]].dropna(axis="columns", how="all")
+    frame = pd.concat([frame, fields.where(own & ~is_disputed, axis="index"), details], axis="columns")
+    if texts is not None:
+        frame["text"] = pd.array(list(texts(notes.index.tolist())), dtype="string")
+    return frame.reset_index(drop=True)
+
+
+def fields_frame(definitions: FieldDefinitions, decisions: Sequence[Decision]) -> pd.DataFrame:
+    """A row for each decision, and a column for each field."""
+    types = {
+        name: {"number": "float64", "date": "datetime64[s]"}.get(str(kind), "string") for name, kind in definitions
+    }
+    rows = [decision.fields for decision in decisions] if types else None
+    return pd.DataFrame(rows, index=range(len(decisions)), columns=list(types)).astype(types)
+
+
+def manual_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts) -> pd.DataFrame:
+    """A row for each of `notes` that a person labelled here, with its text."""
+    decisions = [*snapshot.outranked.values(), *(verdict.standing for verdict in snapshot.verdicts.values())]
+    labels = {one.note: one.label for one in decisions if one.label and not isinstance(one, Imported)}
+    positions = sorted(labels)
+    named = notes.loc[positions, ["id", "group", "patient"]].astype(object)
+    named = named.where(named.notna(), None)
+    columns = {
+        "id": named["id"].tolist(),
+        "text": list(texts(positions)),
+        "label": [labels[position] for position in positions],
+        "positive": [snapshot.settings.is_positive[labels[position]] for position in positions],
+        "group": named["group"].tolist(),
+        "patient": named["patient"].tolist(),
+    }
+    return pd.DataFrame(columns)
+
+
+def history_frame(rows: Sequence[EventRow], ids: Mapping[int, str], ranks: Ranks) -> pd.DataFrame:
+    """The log as it is stored, bad events too. A cell that is garbled comes out empty."""
+    events = pd.DataFrame(rows, columns=EventRow._fields).rename(columns={"kind": "event"})
+    numbers = events[["record", "undoes", "target"]].apply(pd.to_numeric, errors="coerce").astype("float64")
+    events = events.assign(
+        time=utc(pd.to_datetime(events["time"], errors="coerce")),
+        id=events["note"].map(ids),
+        rank=_ranks(numbers["record"].astype("Int64"), ranks),
+        undoes=numbers["undoes"].round().astype("Int64"),
+        target=numbers["target"],
+    )
+    types = dict.fromkeys(["reviewer", "event", "id", "label", "comment"], "string") | {"in_turn": "boolean"}
+    return events.astype(types)[[*_HISTORY, "detail"]]
+
+
+def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
+    return times.astype("datetime64[us]").dt.tz_localize("UTC")
+
+
+def _decisions_frame(decisions: Sequence[Decision]) -> pd.DataFrame:
+    rows = [(one.note, one.label, _source_of(one), one.reviewer, one.time, one.comment) for one in decisions]
+    return pd.DataFrame(rows, columns=["note", "label", "source", "reviewer", "time", "comment"])
+
+
+def _source_of(decision: Decision) -> str:
+    return "imported" if isinstance(decision, Imported) else "manual"
+
+
+def _ranks(records: "pd.Series[int]", ranks: Ranks) -> "pd.Series[int]":
+    return pd.Series(ranks.places_of(records.fillna(0)) + 1, records.index, dtype="Int64").where(records.notna())

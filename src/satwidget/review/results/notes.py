@@ -1,0 +1,174 @@
+"""Notes as a reviewer gets them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from satwidget._checks import as_count
+from satwidget.errors import SatwidgetError
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.store import StoredNote
+
+if TYPE_CHECKING:
+    from satwidget.matching.cards import Card
+
+
+@dataclass(frozen=True)
+class Vote:
+    """One reviewer's own word on a record that two have labelled."""
+
+    reviewer: str
+    label: str | None
+    comment: str = field(repr=False)
+    fields: dict[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A note, with what has been decided about its record.
+
+    Printing it shows only its rank, since a cell's output is saved with the notebook.
+
+    Attributes
+    ----------
+    id : str
+        The note's id, always as text.
+    text : str or None
+        What there is to read.
+    score : float or None
+        Its score, as imported or as a trained ranker gave it.
+    group, patient, kind : str or None
+        Its group, its patient and its type, where those columns were named.
+    date : datetime.datetime or None
+        When it was written.
+    rank : int
+        Its record's place in the queue, from 1.
+    label : str or None
+        The label that stands. It is None also while two labels are in dispute.
+    comment : str
+        The comment that came with that label.
+    deferred : bool
+        Whether the record is put off.
+    reviewer : str or None
+        Who gave the label.
+    fields : dict
+        What they put in the review's fields.
+    votes : tuple
+        After a double review, each reviewer's `reviewer`, `label`, `comment` and `fields`.
+    disputed : bool
+        Whether those labels differ, with no ruling yet.
+    revision : int
+        A number that changes with every decision on the record. See `Review.label`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> with sw.Review("study.review", sw.demo.cohort(encounters=200)) as review:
+    ...     note = review.next()
+    >>> note, note.label
+    (<Note at rank 1>, None)
+    """
+
+    id: str
+    text: str | None
+    score: float | None
+    group: str | None
+    patient: str | None
+    date: datetime | None
+    kind: str | None
+    rank: int
+    label: str | None
+    comment: str
+    deferred: bool
+    reviewer: str | None
+    fields: dict[str, Any]
+    votes: tuple[Vote, ...]
+    disputed: bool
+    revision: int
+
+    def __repr__(self) -> str:
+        return f"<Note at rank {self.rank:,}>"
+
+
+def note_for(transaction: LogTransaction, reviewer: str, stored: StoredNote) -> Note:
+    """A note in scope, less any first label that `reviewer` must not see."""
+    verdict = transaction.state.decisions.seen_by(reviewer, stored.its_record)
+    decision = verdict.standing if verdict and not verdict.disputed else None
+    votes = verdict.votes if verdict and len(verdict.votes) == 2 else ()
+    return Note(
+        id=stored.id,
+        text=transaction.texts_at([stored.position])[0],
+        score=stored.score,
+        group=stored.group,
+        patient=stored.patient,
+        date=stored.date,
+        kind=stored.kind,
+        rank=transaction.ranks().rank_of(stored.its_record),
+        label=decision.label if decision else None,
+        comment=decision.comment if decision else "",
+        deferred=verdict is not None and verdict.deferred,
+        reviewer=decision.reviewer if decision else None,
+        fields=dict(decision.fields) if decision else {},
+        votes=tuple(Vote(vote.reviewer, vote.label, vote.comment, dict(vote.fields)) for vote in votes),
+        disputed=verdict is not None and verdict.disputed,
+        revision=verdict.revision if verdict else 0,
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    """A note with all else that goes on the screen beside it."""
+
+    note: Note
+    identifiers: dict[str, str | None]
+    group_size: int
+    card: "Card | None"
+    keywords: tuple[str, ...]
+    #: Whether its rank and its score have to stay hidden.
+    is_blind: bool
+
+
+def page_for(transaction: LogTransaction, reviewer: str, stored: StoredNote) -> Page:
+    records = transaction.settings.records
+    return Page(
+        note=note_for(transaction, reviewer, stored),
+        identifiers=records.identifiers(stored),
+        group_size=transaction.tables.record_size(stored.its_record) if records.is_grouped else 1,
+        card=records.card(stored, transaction.profiles_at),
+        keywords=transaction.settings.keywords,
+        is_blind=transaction.is_blind,
+    )
+
+
+def record_at(transaction: LogTransaction, rank: object) -> int:
+    """The record at a rank that a user gave."""
+    total = transaction.settings.total
+    if not isinstance(rank, Integral) or isinstance(rank, bool):
+        raise SatwidgetError("A rank is a whole number, from 1. For a note's id, pass review.note(id).rank.")
+    if not 1 <= int(rank) <= total:
+        raise SatwidgetError(f"Ranks run from 1 to {total:,} in this review.")
+    return transaction.ranks().record_at(int(rank) - 1)
+
+
+def recent(
+    transaction: LogTransaction, reviewer: str, count: int, label: str | None, deferred: bool
+) -> list[StoredNote]:
+    """The notes that were decided last, latest first: the deferred, those with one `label`, or all."""
+    decisions = transaction.state.decisions
+    if label is not None and label not in list(labels := transaction.settings.is_positive):
+        raise SatwidgetError(f"That is not a label of this review. Use {' or '.join(map(repr, labels))}.")
+    seen = filter(None, (decisions.seen_by(reviewer, record) for record in reversed(decisions.verdicts)))
+    wanted = (
+        verdict for verdict in seen if (verdict.deferred if deferred else label in (None, verdict.standing.label))
+    )
+    return [transaction.tables.note_at(verdict.standing.note) for verdict in islice(wanted, as_count(count, "count"))]
+
+
+def disputed(transaction: LogTransaction, count: int | None) -> list[StoredNote]:
+    """The notes whose two labels differ and that have no ruling, oldest first."""
+    verdicts = [verdict for verdict in transaction.state.decisions.verdicts.values() if verdict.disputed]
+    verdicts.sort(key=lambda verdict: max(vote.number for vote in verdict.votes))
+    oldest = verdicts if count is None else verdicts[: as_count(count, "count")]
+    return [transaction.tables.note_at(verdict.standing.note) for verdict in oldest]

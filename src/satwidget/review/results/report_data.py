@@ -1,0 +1,31 @@
+"""All that a report or an audit trail needs, as the review stood at one moment."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from satwidget.review.log.events import Event
+from satwidget.review.results.summary import Summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ReportData:
+    summary: Summary
+    time: datetime
+    events: list[Event]
+    #: How many notes there are, in scope or not.
+    notes: int
+
+    @property
+    def labels(self) -> Counter[str | None]:
+        """How many records stand with each label."""
+        return Counter(verdict.standing.label for verdict in self.summary.snapshot.verdicts.values())
+
+    @property
+    def settled(self) -> Counter[str]:
+        """How the records whose first two labels differed were settled: by a "third" reviewer, or "between" the two."""
+        return Counter(
+            "between" if verdict.standing.reviewer in {vote.reviewer for vote in verdict.votes} else "third"
+            for verdict in self.summary.snapshot.verdicts.values()
+            if len({vote.label for vote in verdict.first_votes}) == 2 and not verdict.disputed
+        )

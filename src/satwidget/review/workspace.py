@@ -1,0 +1,448 @@
+"""One reviewer's open review. Each request opens its transaction here, and passes it down.
+
+Nothing slow runs inside one, since colleagues wait for it. Slow work comes before, on pages of notes, or after, on a
+snapshot.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakValueDictionary
+
+import pandas as pd
+
+from satwidget._checks import as_audit, as_count, as_target
+from satwidget._files import PathName
+from satwidget._labelled import LabelledNotes
+from satwidget._progress import tell
+from satwidget.clinical import Annotation
+from satwidget.errors import SatwidgetError
+from satwidget.notes import NoteReader, Receipt, Source
+from satwidget.review.annotations import problems, saving
+from satwidget.review.annotations.standoff import read_standoff
+from satwidget.review.annotations.versions import Versions
+from satwidget.review.evidence.assessment import Assessor
+from satwidget.review.evidence.backtest import backtest_of
+from satwidget.review.intake import configuring, labels
+from satwidget.review.intake.adding import Addition
+from satwidget.review.intake.comparing import check_same_columns, check_same_notes
+from satwidget.review.intake.creating import Setup
+from satwidget.review.intake.rankers import Ranker
+from satwidget.review.log.copying import copy_review
+from satwidget.review.log.log import Log
+from satwidget.review.log.paging import PagedNotes
+from satwidget.review.log.settings import Settings
+from satwidget.review.log.snapshot import Snapshot
+from satwidget.review.log.transaction import LogTransaction
+from satwidget.review.queue import labelling
+from satwidget.review.queue.choosers import Chooser
+from satwidget.review.queue.labelling import Answer
+from satwidget.review.queue.scheduler import Scheduler
+from satwidget.review.results import frames, notes, team
+from satwidget.review.results.grouping import summarise
+from satwidget.review.results.notes import Note, Page, note_for, page_for
+from satwidget.review.results.report_data import ReportData
+from satwidget.review.results.summary import Summary
+from satwidget.stopping.backtesting import IN_A_ROW
+from satwidget.store import store_at
+
+if TYPE_CHECKING:
+    from satwidget.ranking.phrases import Phrase
+
+Result = TypeVar("Result")
+
+
+class Wanted(Enum):
+    """What a pane asks for."""
+
+    NEXT = auto()
+    DISPUTE = auto()
+    #: Nobody has pressed a key for a while. In a team, that keeps a note only until a colleague takes it.
+    NEXT_WHILE_AWAY = auto()
+
+
+@dataclass(frozen=True, repr=False)
+class Offer:
+    """The note to read now, as of a revision of the review."""
+
+    revision: int
+    page: Page | None
+    #: Why there is none, and whether asking again may bring one.
+    why_none: str = ""
+    may_retry: bool = False
+
+
+class Workspace(LabelledNotes):
+    def __init__(self, log: Log, reviewer: str, ranker: Ranker, lease_term: timedelta) -> None:
+        self.reviewer, self.name, self.path = reviewer, log.store.name, log.store.path
+        #: The same for all workspaces of one reviewer on one review.
+        self.key = self.path or self.name, reviewer
+        #: How often it has been put to rest. See `_rest_earlier`.
+        self.rests = 0
+        self._log, self._paged, self._ranker = log, PagedNotes(log), ranker
+        self._scheduler, self._chooser, self._assessor = Scheduler(reviewer, lease_term), Chooser(), Assessor()
+        self._serial = next(_serials)
+        _workspaces[self._serial] = self
+        self._rest_earlier(spare=1)
+
+    # Opening and closing
+
+    def reopen_with(self, setup: Setup) -> None:
+        """Check that the notes are the stored ones, and apply the settings that differ."""
+        with self._log.transaction() as transaction:
+            settings, damage = transaction.settings, transaction.damage
+        if setup.notes is None:
+            check_same_columns(self.name, settings, setup.form)
+        else:
+            check_same_notes(self.name, self._paged.frame(), settings, NoteReader(setup.notes, setup.form))
+        if damage:
+            tell(damage)
+        # A review that is only opened takes no write lock, so a read-only copy can be looked at.
+        elif configuring.changes_to(settings, setup.settings):
+            self._log.write(lambda transaction: configuring.configure(transaction, self.reviewer, setup.settings))
+
+    def prepare(self) -> None:
+        """Make the learner, if the review has one and it is not up to date. That may take minutes."""
+        if self._chooser.fits(settings := self.settings):
+            return
+        self._drop_learner()
+        if settings.order.is_fixed:
+            return
+        # scikit-learn is slow to load, and most reviews with scores never learn.
+        from satwidget.review.queue.learners import learner_for
+        from satwidget.review.queue.training import LearningChooser
+
+        self._rest_earlier(spare=0)
+        chooser = LearningChooser(learner_for(self._log, self._ranker))
+        with self._log.transaction() as transaction:
+            chooser.follow(transaction.state, at_once=True)
+        chooser.wait()
+        self._chooser = chooser
+
+    @property
+    def closed(self) -> bool:
+        return self._log.closed
+
+    def close(self) -> None:
+        # A lease that cannot be handed back lapses by itself.
+        with suppress(SatwidgetError):
+            self.release()
+        self._drop_learner()
+        self._log.close()
+
+    def _rest_earlier(self, spare: int) -> None:
+        """Free what this reviewer's earlier workspaces on this review hold, all but the latest `spare`.
+
+        A notebook keeps the `Review` of every run of a cell. One that is used again wakes by itself.
+        """
+        alive = [one for one in list(_workspaces.values()) if one.key == self.key and not one.closed]
+        earlier = [one for one in reversed(alive) if one._serial < self._serial]
+        for workspace in earlier[spare:]:
+            if workspace._log.free_unless_busy():
+                workspace._drop_learner()
+                workspace._assessor = Assessor()
+                workspace.rests += 1
+
+    def _drop_learner(self) -> None:
+        self._chooser.stop()
+        self._chooser = Chooser()
+
+    # A user's own transactions
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[None]:
+        if write:
+            self._prepare_for_block()
+        with self._log.transaction(write=write):
+            yield
+
+    def atomically(self, act: Callable[[], Result]) -> Result:
+        if not callable(act):
+            raise SatwidgetError("atomically takes a function without arguments, such as lambda: review.undo().")
+        self._prepare_for_block()
+        return self._log.write(lambda _: act())
+
+    def _prepare_for_block(self) -> None:
+        """A `next` in the block would make the learner under the lock. Only that call needs to hear of a failure."""
+        with suppress(SatwidgetError):
+            self.prepare()
+
+    # Settings
+
+    @property
+    def settings(self) -> Settings:
+        with self._log.transaction() as transaction:
+            return transaction.settings
+
+    @property
+    def revision(self) -> int:
+        with self._log.transaction() as transaction:
+            return transaction.revision
+
+    @property
+    def target(self) -> float:
+        with self._log.transaction() as transaction:
+            return transaction.state.target
+
+    @property
+    def audit(self) -> float:
+        with self._log.transaction() as transaction:
+            return transaction.state.audit.share
+
+    def set_target(self, target: object) -> int:
+        """Returns the revision that has it."""
+        return self._log.write(partial(configuring.set_target, reviewer=self.reviewer, target=as_target(target)))
+
+    def set_audit(self, share: object) -> None:
+        self._log.write(partial(configuring.set_audit, reviewer=self.reviewer, share=as_audit(share)))
+
+    # The queue
+
+    def next(self, *, wait: bool) -> Note | None:
+        def offer(transaction: LogTransaction) -> Offer | None:
+            transaction.check_undamaged()
+            return self._offer(transaction, Wanted.NEXT, wait=wait)
+
+        if (made := self._log.write(offer)) is None:
+            self.prepare()
+            if wait:
+                self._chooser.wait()
+            made = self.offer(Wanted.NEXT)
+        return made.page.note if made.page else None
+
+    def offer(self, wanted: Wanted) -> Offer:
+        """The note for a pane."""
+        while (offer := self._log.write(partial(self._offer, wanted=wanted))) is None:
+            self.prepare()
+        return offer
+
+    def decide(self, answer: Answer) -> None:
+        self._log.write(lambda transaction: labelling.decide(transaction, self.reviewer, answer))
+
+    def decide_and_offer(self, answer: Answer, wanted: Wanted) -> Offer:
+        """A key press: one commit has both the decision and the lease on the next note."""
+
+        def press(transaction: LogTransaction) -> Offer | None:
+            labelling.decide(transaction, self.reviewer, answer, adjudicating=wanted is Wanted.DISPUTE)
+            return self._offer(transaction, wanted)
+
+        return self._log.write(press) or self.offer(wanted)
+
+    def undo(self) -> Page | None:
+        return self._log.write(self._undo)
+
+    def undo_and_offer(self, wanted: Wanted) -> tuple[Page | None, Offer]:
+        page, offer = self._log.write(lambda transaction: (self._undo(transaction), self._offer(transaction, wanted)))
+        return page, offer or self.offer(wanted)
+
+    def release(self) -> None:
+        if self._scheduler.leased_at is not None:
+            self._log.write(self._scheduler.release)
+
+    def watch_counts(self) -> None:
+        """From now on a widget shows this reviewer the counts, and so whether each new label is positive."""
+        if self._scheduler.watched_from is None:
+            self._scheduler.watched_from = self.revision
+
+    def _undo(self, transaction: LogTransaction) -> Page | None:
+        return self._page_at(transaction, labelling.undo(transaction, self.reviewer))
+
+    def _offer(self, transaction: LogTransaction, wanted: Wanted, *, wait: bool = False) -> Offer | None:
+        """None if the learner has to be made first or, with `wait`, needs a moment to see the last label."""
+        scheduler, chooser, state = self._scheduler, self._chooser, transaction.state
+        if damage := transaction.damage:
+            return Offer(transaction.revision, None, damage)
+        if wanted is Wanted.DISPUTE:
+            position = next((note.position for note in notes.disputed(transaction, 1)), None)
+            return Offer(transaction.revision, self._page_at(transaction, position), "No dispute is open.")
+        if wanted is Wanted.NEXT_WHILE_AWAY and scheduler.has_colleagues(transaction):
+            page = self._page_at(transaction, lease.note if (lease := scheduler.held(state)) else None)
+            return Offer(transaction.revision, page, "You were away, so your note went back to the team.", not page)
+        if not chooser.fits(transaction.settings):
+            return None
+        chooser.follow(state, at_once=wait)
+        if wait and chooser.is_worth_waiting_for() and not scheduler.held(state):
+            return None
+        if page := self._page_at(transaction, scheduler.next(transaction, chooser)):
+            return Offer(transaction.revision, page)
+        if scheduler.readers(transaction):
+            return Offer(transaction.revision, None, "All that is left is with other reviewers.", may_retry=True)
+        return Offer(transaction.revision, None, f"All {transaction.settings.unit} are labelled.")
+
+    def _page_at(self, transaction: LogTransaction, position: int | None) -> Page | None:
+        return None if position is None else page_for(transaction, self.reviewer, transaction.tables.note_at(position))
+
+    # Looking notes up
+
+    def page(self, id: str) -> Page:
+        with self._log.transaction() as transaction:
+            return page_for(transaction, self.reviewer, transaction.find_note(id))
+
+    def page_at_rank(self, rank: int) -> Page:
+        """For a click on a plot, whose point gives the record's label away."""
+        with self._log.transaction() as transaction:
+            record = notes.record_at(transaction, rank)
+            if transaction.state.decisions.awaits(record, self.reviewer):
+                raise SatwidgetError("That record may come to you for its blind second label, so it cannot be opened.")
+            return page_for(transaction, self.reviewer, transaction.tables.top_note(record))
+
+    def group(self, rank: int, limit: int | None) -> list[Note]:
+        limit = None if limit is None else as_count(limit, "limit")
+        with self._log.transaction() as transaction:
+            stored = transaction.tables.record_notes(notes.record_at(transaction, rank), limit)
+            return [note_for(transaction, self.reviewer, note) for note in stored]
+
+    def pages_in_group_of(self, id: str, limit: int) -> list[Page]:
+        with self._log.transaction() as transaction:
+            stored = transaction.tables.record_notes(transaction.find_note(id).its_record, limit)
+            return [page_for(transaction, self.reviewer, note) for note in stored]
+
+    def recent(self, count: int, label: str | None, deferred: bool) -> tuple[list[Note], bool]:
+        """The notes decided last, and whether a widget has to hide their ranks."""
+        with self._log.transaction() as transaction:
+            stored = notes.recent(transaction, self.reviewer, count, label, deferred)
+            return [note_for(transaction, self.reviewer, note) for note in stored], transaction.is_blind
+
+    def disputes(self, count: int | None) -> list[Note]:
+        with self._log.transaction() as transaction:
+            return [note_for(transaction, self.reviewer, note) for note in notes.disputed(transaction, count)]
+
+    def why(self, id: str) -> "tuple[Page, list[Phrase]]":
+        self.prepare()
+        with self._log.transaction() as transaction:
+            settings, stored = transaction.settings, transaction.find_note(id)
+            page = page_for(transaction, self.reviewer, stored)
+        return page, self._chooser.phrases(settings, stored.position, page.note.text or "")
+
+    # Bringing more in
+
+    def add_notes(self, source: Source, columns: Mapping[str, Any]) -> Receipt:
+        settings = self.settings
+        addition = Addition(source, columns, settings, self._paged.frame())
+        if len(addition.new):
+            if settings.ranker:
+                addition.score_with(self._ranker)
+            self._log.write(lambda transaction: addition.write(transaction, self.reviewer))
+            self.prepare()
+        return addition.receipt()
+
+    def import_labels(
+        self, source: Source, label: str | None, meanings: Mapping[Any, str | None], options: Mapping[str, Any]
+    ) -> Receipt:
+        settings = self.settings
+        stored = self._paged.frame(["id", "group", "record", "top"])
+        table = labels.read_labels(source, label, meanings, options, settings, stored)
+        return self._log.write(lambda transaction: labels.import_labels(transaction, self.reviewer, table))
+
+    def undo_imports(self) -> int:
+        return self._log.write(lambda transaction: labels.undo_imports(transaction, self.reviewer))
+
+    # Results
+
+    def summary(self) -> Summary:
+        with self._log.transaction() as transaction:
+            return self._summary(transaction)
+
+    def backtest(self, target: float | None = None, in_a_row: Any = IN_A_ROW) -> tuple[pd.DataFrame, Summary]:
+        """The table, and the moment that it is of."""
+        with self._log.transaction() as transaction:
+            summary, scores = self._summary(transaction), transaction.record_scores()
+        return backtest_of(summary.assessment, scores, target, in_a_row), summary
+
+    def report_data(self) -> ReportData:
+        with self._log.transaction() as transaction:
+            events = transaction.events(transaction.tables.events_from(0))
+            summary, now, count = self._summary(transaction), transaction.now, transaction.tables.note_count()
+        return ReportData(summary, now, list(events), count)
+
+    def to_frame(self, *, text: bool = False, by: str = "note") -> pd.DataFrame:
+        return summarise(frames.labels_frame(*self._with_all_notes(), self._paged.texts if text else None), by)
+
+    def manual_labels(self) -> pd.DataFrame:
+        return frames.manual_frame(*self._with_all_notes(), self._paged.texts)
+
+    def history(self) -> pd.DataFrame:
+        with self._log.transaction() as transaction:
+            rows, ids, ranks = transaction.tables.events_from(0), transaction.tables.logged_ids(), transaction.ranks()
+        return frames.history_frame(rows, ids, ranks)
+
+    def double_labels(self) -> pd.DataFrame:
+        with self._log.transaction() as transaction:
+            snapshot, ids = transaction.snapshot(), transaction.tables.logged_ids()
+        return team.double_labels(snapshot, ids)
+
+    def files_to_keep(self) -> list[Path]:
+        """The review's own file and all that was imported, which no output may replace."""
+        return [*filter(None, [self.path]), *map(Path, self.settings.sources)]
+
+    def copy_to(self, destination: PathName) -> None:
+        with closing(store_at(destination, "The destination")) as store:
+            copy_review(self._log, store)
+
+    def _summary(self, transaction: LogTransaction) -> Summary:
+        readers = self._scheduler.readers(transaction)
+        return Summary(transaction.snapshot(), self.reviewer, readers, self._chooser.fault, self._assessor)
+
+    def _with_all_notes(self) -> tuple[Snapshot, pd.DataFrame]:
+        settings = self.settings
+        stored = self._paged.frame()
+        with self._log.transaction() as transaction:
+            transaction.check_no_notes_added(settings)
+            return transaction.snapshot(), stored
+
+    # Annotations
+
+    def versions(self, id: str) -> Versions:
+        with self._log.transaction() as transaction:
+            return Versions.of(transaction, transaction.find_note(id))
+
+    def annotated(self, *, by_several: bool = False) -> Iterator[Versions]:
+        """Those of each note that anybody has annotated, a note to a transaction."""
+        with self._log.transaction() as transaction:
+            edited = transaction.state.annotations.items()
+            positions = [position for position, edits in edited if len(edits) > 1 or not by_several]
+        for position in positions:
+            with self._log.transaction() as transaction:
+                versions = Versions.of(transaction, transaction.tables.note_at(position))
+            yield versions
+
+    def finished_ids(self) -> set[str]:
+        """The ids of the notes whose annotation this reviewer has finished."""
+        with self._log.transaction() as transaction:
+            own = ((note, edits.get(self.reviewer)) for note, edits in transaction.state.annotations.items())
+            return {transaction.tables.note_at(note).id for note, edits in own if edits and edits[-1].confirmed}
+
+    def top_ids(self, count: int) -> list[str]:
+        """The ids of the top notes of the first records."""
+        with self._log.transaction() as transaction:
+            return [transaction.tables.top_note(record).id for record in range(min(transaction.settings.total, count))]
+
+    def chosen_notes(self, ids: Any) -> pd.DataFrame:
+        return problems.chosen_notes(self._paged.frame(), ids)
+
+    def save_annotation(self, id: str, annotation: Annotation, *, finish: bool, ruling: bool) -> Versions:
+        return self._log.write(
+            lambda transaction: saving.save(transaction, self.reviewer, id, annotation, finish=finish, ruling=ruling)
+        )
+
+    def import_annotations(self, folder: PathName, annotator: str, *, finish: bool) -> int:
+        found = list(read_standoff(folder, lambda id: self.versions(id).text))
+
+        def save_all(transaction: LogTransaction) -> int:
+            with transaction.all_or_nothing():
+                for id, one in found:
+                    saving.save(transaction, annotator, id, one, finish=finish or one.confirmed, ruling=False)
+            return len(found)
+
+        return self._log.write(save_all)
+
+
+_serials = itertools.count()
+#: Those of this process, in the order in which they were opened.
+_workspaces: WeakValueDictionary[int, Workspace] = WeakValueDictionary()

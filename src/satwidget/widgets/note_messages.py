@@ -1,0 +1,136 @@
+"""What a pane is told about notes. js/src/kernel/protocol.ts has the same shapes."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from satwidget._keywords import Keywords
+from satwidget.errors import SatwidgetError
+from satwidget.review.results.notes import Note, Page, Vote
+from satwidget.review.workspace import Offer, Workspace
+from satwidget.widgets.offsets import Offsets, Span
+
+if TYPE_CHECKING:
+    from satwidget.matching.cards import Card
+
+MOST_MARKS = 2000
+
+#: The keywords of a few reviews, compiled.
+compiled = lru_cache(maxsize=8)(Keywords)
+
+
+@dataclass(frozen=True, repr=False)
+class NoteView:
+    id: str
+    text: str | None
+    #: Where the keywords are in the text.
+    marks: list[Span]
+    details: list[tuple[str, str]]
+    #: Both are withheld while an audit or a second label has to stay unmarked.
+    score: float | None
+    rank: int | None
+    label: str | None
+    comment: str
+    deferred: bool
+    revision: int
+    #: Who gave the label, if that was somebody else.
+    reviewer: str | None
+    fields: dict[str, Any]
+    votes: tuple[Vote, ...]
+    disputed: bool
+    group_size: int
+    card: dict[str, Any] | None
+
+    @classmethod
+    def of(cls, page: Page, you: str) -> "NoteView":
+        note, details = page.note, {"Type": page.note.kind, "Date": _date(page.note), **page.identifiers}
+        marks = compiled(page.keywords).spans(note.text, MOST_MARKS)
+        return cls(
+            id=note.id,
+            text=note.text,
+            marks=Offsets(note.text or "").for_browser(marks) if marks else [],
+            details=[(name, value) for name, value in details.items() if value],
+            score=None if page.is_blind else note.score,
+            rank=None if page.is_blind else note.rank,
+            label=note.label,
+            comment=note.comment,
+            deferred=note.deferred,
+            revision=note.revision,
+            reviewer=None if note.reviewer == you else note.reviewer,
+            fields=note.fields,
+            votes=note.votes,
+            disputed=note.disputed,
+            group_size=page.group_size,
+            card=_card(page.card) if page.card else None,
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class HistoryRow:
+    id: str
+    rank: int | None
+    #: The label, or what stands in for one.
+    title: str
+    about: str
+
+    @classmethod
+    def of(cls, note: Note, you: str, *, is_blind: bool) -> "HistoryRow":
+        other = None if note.reviewer in (None, you) else f"by {note.reviewer}"
+        title = note.label or ("In dispute" if note.disputed else "Deferred")
+        about = ", ".join(filter(None, [other, note.comment, note.kind, _date(note), note.id]))
+        return cls(note.id, None if is_blind else note.rank, title, about)
+
+
+@dataclass(frozen=True, repr=False)
+class Queue:
+    """See `Offer`."""
+
+    revision: int
+    next: NoteView | None
+    why_none: str
+    retry: bool
+    adjudicating: bool
+
+    @classmethod
+    def of(cls, offer: Offer, you: str, *, adjudicating: bool) -> "Queue":
+        note = NoteView.of(offer.page, you) if offer.page else None
+        return cls(offer.revision, note, offer.why_none, offer.may_retry, adjudicating)
+
+
+@dataclass(frozen=True, repr=False)
+class Undo:
+    #: The note whose decision was taken back, if there was one.
+    note: NoteView | None
+    queue: Queue
+
+
+@dataclass(frozen=True)
+class Why:
+    #: Where the phrases are, and what to say of them or of their absence.
+    phrases: list[Span]
+    remark: str
+
+    @classmethod
+    def of(cls, workspace: Workspace, id: str) -> "Why":
+        try:
+            page, phrases = workspace.why(id)
+        except SatwidgetError as error:
+            return cls([], str(error))
+        if page.is_blind:
+            return cls([], "Hidden for the audit.")
+        remark = "The underlined phrases raised this note most." if phrases else "No phrase raised this note."
+        return cls(Offsets(page.note.text or "").for_browser([(one.start, one.end) for one in phrases]), remark)
+
+
+def _card(card: "Card") -> dict[str, Any]:
+    parts = {"shared": card.shared, "missing": card.missing, "against": card.against}
+    traits = {name: [trait._asdict() for trait in part] for name, part in parts.items()}
+    results = [trait._asdict() | {"unit": unit, "value": value} for trait, unit, value in card.results]
+    return traits | {"results": results, "others": card.others}
+
+
+def _date(note: Note) -> str | None:
+    if note.date is None:
+        return None
+    return note.date.strftime("%Y-%m-%d" if note.date.time() == dt.time() else "%Y-%m-%d %H:%M")

@@ -1,0 +1,155 @@
+"""What the plots, the status and the panels are told. js/src/kernel/protocol.ts has the same shapes."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from satwidget._checks import threshold_of
+from satwidget._wording import percent
+from satwidget.plots import backtest_chart, specification
+from satwidget.review.evidence.findings import Finding
+from satwidget.review.log.settings import FieldDefinitions, Settings
+from satwidget.review.results.summary import Summary
+from satwidget.stopping import Plan
+
+Rows = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Setup:
+    #: The same for all widgets of one review, so that they can find each other in the page.
+    review: str
+    labels: tuple[tuple[str, bool], ...]
+    criteria: str
+    has_keywords: bool
+    fields: FieldDefinitions
+    unit: str
+    grouped: bool
+    scored: bool
+    #: Whether `Review.why` can answer.
+    explains: bool
+    #: Whether its records are patients with cards.
+    cards: bool
+
+    @classmethod
+    def of(cls, settings: Settings, key: object) -> "Setup":
+        return cls(
+            review=f"{hash(key):x}",
+            labels=settings.labels,
+            criteria=settings.criteria,
+            has_keywords=bool(settings.keywords),
+            fields=settings.fields,
+            unit=settings.unit,
+            grouped=settings.records.is_grouped,
+            scored=bool(settings.scored),
+            explains=settings.order.has_phrases and not settings.records.has_cards,
+            cards=settings.records.has_cards,
+        )
+
+
+@dataclass(frozen=True)
+class TeamView:
+    you: str
+    members: Rows
+    summary: str
+    #: The first row and the first column are the headings. Empty until a record has two labels.
+    confusion: list[list[str]]
+    disputed: int
+
+    @classmethod
+    def of(cls, summary: Summary) -> "TeamView":
+        status, confusion = summary.outlook.status, []
+        words = "Open this review with double=0.2 to have one record in five labelled twice, blind."
+        if _has_second_labels(summary):
+            words, table = str(summary.agreement), summary.agreement.confusion
+            confusion = [["Labels", *table.columns], *([name, *map(str, row)] for name, *row in table.itertuples())]
+        elif summary.snapshot.settings.double:
+            words = "No record has two labels yet."
+        if status.unchecked:
+            words += f" {status.unchecked:,} await a second reviewer."
+        members = _rows(summary.team.drop(columns="last_label").reset_index())
+        return cls(summary.reviewer, members, words, confusion, status.disputed)
+
+
+@dataclass(frozen=True)
+class Overview:
+    revision: int
+    setup: Setup
+    state: str
+    message: str
+    figures: str
+    remarks: tuple[str, ...]
+    threshold: float
+    source: str
+    gain: Rows
+    saturation: Rows
+    stops: Rows
+    findings: tuple[Finding, ...]
+    by_label: Rows
+    audit: float
+    seconds_per_record: float | None
+    team: TeamView
+    agreement: Rows
+
+    @classmethod
+    def of(cls, summary: Summary, key: object) -> "Overview":
+        settings, outlook, status = summary.snapshot.settings, summary.outlook, summary.outlook.status
+        has_several_positives = sum(settings.is_positive.values()) > 1
+        return cls(
+            revision=summary.snapshot.revision,
+            setup=Setup.of(settings, key),
+            state=status.state,
+            message=status.message,
+            figures=status.figures,
+            remarks=(*status.remarks, *outlook.advice),
+            threshold=threshold_of(status.target),
+            source=outlook.source,
+            gain=_rows(outlook.gain),
+            saturation=_rows(outlook.saturation),
+            stops=_rows(outlook.stops),
+            findings=status.findings,
+            by_label=_rows(summary.recall_by_label.reset_index()) if has_several_positives else [],
+            audit=summary.assessment.audit,
+            seconds_per_record=outlook.seconds_per_record,
+            team=TeamView.of(summary),
+            agreement=_rows(summary.agreement.over_time.drop(columns="time")) if _has_second_labels(summary) else [],
+        )
+
+
+@dataclass(frozen=True)
+class PlanView:
+    advice: tuple[str, ...]
+    costs: Rows
+
+    @classmethod
+    def of(cls, plan: Plan) -> "PlanView":
+        return cls(plan.advice, _rows(plan.costs.reset_index()))
+
+
+@dataclass(frozen=True)
+class BacktestView:
+    caption: str
+    rules: Rows
+    chart: dict[str, Any]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, summary: Summary) -> "BacktestView":
+        status = summary.status
+        caption = (
+            f"Where each rule would have stopped, for a target of {percent(status.target)}. Recall is among the "
+            "positives in the part of the ranking that you have read, so read on well past a stop to judge it."
+        )
+        return cls(caption, _rows(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
+
+
+def _has_second_labels(summary: Summary) -> bool:
+    """Somebody who works alone is spared the sums of agreement."""
+    return len(summary.team) > 1 and summary.agreement.records > 0
+
+
+def _rows(frame: pd.DataFrame) -> Rows:
+    """Through pandas' JSON, which writes NaN as null."""
+    rows: Rows = json.loads(frame.to_json(orient="records"))
+    return rows
