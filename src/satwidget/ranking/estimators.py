@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.features import Features, Floats
 from satwidget.ranking.learner import Learner, Model, Ranking
+from satwidget.ranking.svm import SvmRanker
 from satwidget.ranking.words import batches_of
 
 #: Takes rows, or None for all, and gives their texts.
@@ -80,7 +81,7 @@ def is_trained(estimator: Any) -> bool:
 
 
 def text_scores(fitted: Any, texts: Iterable[str | None]) -> NDArray[np.float64]:
-    if hasattr(fitted, "terms_"):
+    if isinstance(fitted, SvmRanker):
         return np.asarray(fitted.decision_function(texts))
     with _guarded(type(fitted).__name__):
         return np.concatenate([_scores(fitted, batch) for batch in batches_of(texts)])

@@ -17,6 +17,7 @@ from sklearn.svm import LinearSVC
 
 from satwidget._checks import as_labels, as_texts
 from satwidget._files import PathName, as_path, draft_of
+from satwidget._labelled import LabelledNotes
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.ngrams import Ngrams
 from satwidget.ranking.selection import mrmr
@@ -163,7 +164,7 @@ def _training_set(
     """Texts, labels, and a number that is the same for notes that belong together."""
     keys = [] if groups is None else [np.asarray(groups)]
     if labels is None:
-        if not hasattr(notes, "manual_labels"):
+        if not isinstance(notes, LabelledNotes):
             raise SatwidgetError("Pass a review, such as satwidget.Review(path), or texts together with their labels.")
         frame = notes.manual_labels()
         notes, labels, keys = frame["text"], frame["positive"], keys or [frame["patient"], frame["group"]]

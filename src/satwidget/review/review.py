@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from satwidget._checks import as_audit, as_target
 from satwidget._files import PathName
+from satwidget._labelled import LabelledNotes
 from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Receipt, Source, is_table_path
@@ -28,7 +29,7 @@ from satwidget.review.views import Views
 from satwidget.store import Event, Store, copy_review, store_at
 
 
-class Review(Labelling, Results, Annotating, Views):
+class Review(Labelling, Results, Annotating, Views, LabelledNotes):
     """A chart review, kept in the file at `path` or at a "postgresql://" address. In a cell, it shows the workbench.
 
     With `notes` (see `read_notes`, which also explains `columns`) it is created, unless it is there already.

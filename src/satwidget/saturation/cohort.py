@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from satwidget._checks import as_scored_labels, as_scores
 from satwidget._columns import BLANKS, TRUTH, find_column, plain
+from satwidget._labelled import LabelledNotes
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.ratios import positive_ratios
 
@@ -71,10 +72,11 @@ class Cohort:
         if isinstance(source, tuple) and len(source) == 2:
             scores, labels = as_scored_labels(*source)
             source = pd.DataFrame({"score": scores, "label": labels})
-        frame = source.to_frame() if hasattr(source, "to_frame") else source
-        if not isinstance(frame, pd.DataFrame):
+        if isinstance(source, LabelledNotes):
+            return cls._from_frame(source.to_frame(), is_review=True)
+        if not isinstance(source, pd.DataFrame):
             raise SatwidgetError(f"This {type(source).__name__} is not a labelled table. {_LAYOUTS}")
-        return cls._from_frame(frame, is_review=frame is not source)
+        return cls._from_frame(source, is_review=False)
 
     @classmethod
     def _from_frame(cls, frame: pd.DataFrame, is_review: bool) -> "Cohort":
