@@ -168,7 +168,7 @@ def checked_entity(kind: str, start: int, end: int, attributes: Mapping[str, Any
         if name == "magnitude_before" and isinstance(value, Real) and 0 <= float(value) < math.inf:
             marked[name] = float(value)
         elif value is not None and value not in allowed[name]:
-            number = "a number, " * (name == "magnitude_before")
+            number = "a number, " if name == "magnitude_before" else ""
             raise SatwidgetError(f"{name} is one of: {number}{', '.join(allowed[name])}.")
         elif value not in (None, DEFAULTS[kind].get(name)):
             marked[name] = value

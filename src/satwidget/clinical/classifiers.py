@@ -29,7 +29,7 @@ _VALUES = ATTRIBUTES[CONDITION] | {"phase": ("unmarked", *ATTRIBUTES[PHASE]["pha
 #: A magnitude that is a number goes into one of the classes between these.
 _MAGNITUDES = (1.5, 2.5, 7.5, 14.5)
 _WIDTHS = np.array(
-    [len(values) + (len(_MAGNITUDES) + 1) * (name == "magnitude_before") for name, values in _VALUES.items()]
+    [len(values) + (len(_MAGNITUDES) + 1 if name == "magnitude_before" else 0) for name, values in _VALUES.items()]
 )
 
 Codes = NDArray[np.intp]
@@ -158,8 +158,11 @@ def _by_status(model: _Model, codes: Codes, status: Codes) -> pd.DataFrame:
 
 def _frame(mentions: Mentions, *more: str) -> pd.DataFrame:
     frame = mentions if isinstance(mentions, pd.DataFrame) else pd.DataFrame(list(mentions), columns=Mention._fields)
-    for name in (name for name in [*_VALUES, *more] if name not in frame):
-        raise SatwidgetError(f"The mentions have no column {name!r}. Pass review.annotations(), or a table like it.")
+    for name in [*_VALUES, *more]:
+        if name not in frame:
+            raise SatwidgetError(
+                f"The mentions have no column {name!r}. Pass review.annotations(), or a table like it."
+            )
     return frame
 
 

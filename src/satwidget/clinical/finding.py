@@ -57,7 +57,9 @@ def find(tokens: Tokens, vocabulary: Vocabulary) -> list[Item]:
             continue
         meaning: Any = entry[0]
         if entry[1] and is_heading(tokens, first, end):
-            meaning, end = entry[1], end + (stems[end] == ":")
+            meaning = entry[1]
+            if stems[end] == ":":
+                end += 1
         elif meaning is None:
             # Anything else without a meaning is a word that the user ignores, or a heading's name within a sentence.
             meaning = stems[first] if stems[first] in ".,:?!\n" else None

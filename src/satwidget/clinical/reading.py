@@ -89,9 +89,10 @@ class Reading:
                     self._standing.pop(name, None)
         if cue.turns and self._section.sets == BEFORE:
             self._section, self._standing = Section("present illness"), {}
-        for name in cue.ends_later if scopes and tokens.stems[first - 1] not in ("or", "nor") else ():
-            if name in scopes and scopes[name].served and scopes[name].value != "after":
-                del scopes[name]
+        if scopes and tokens.stems[first - 1] not in ("or", "nor"):
+            for name in cue.ends_later:
+                if name in scopes and scopes[name].served and scopes[name].value != "after":
+                    del scopes[name]
         if cue.entity == TIME:
             self._take_time(now(first, end))
             return
@@ -134,7 +135,7 @@ class Reading:
                 self._section, self._list = _NOWHERE, {}
             elif sign == "\n" and tokens.stems[at - 1] == "." and not is_inside:
                 self._list = {}
-            self._end_sentence(at + (sign != "\n"), at + 1)
+            self._end_sentence(at if sign == "\n" else at + 1, at + 1)
 
     def _take_colon(self, at: int) -> None:
         tokens = self._tokens

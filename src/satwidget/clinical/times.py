@@ -91,12 +91,13 @@ def read_time(tokens: Tokens, first: int, end: int, trigger: Trigger) -> When | 
     if stem in _UNITS or stem == A_SPAN:
         return _span(tokens, first)
     if stem == "age":
-        end += stems[end] == "of"
-        start = first - (stems[first - 1] == "the")
+        if stems[end] == "of":
+            end += 1
+        start = first - 1 if stems[first - 1] == "the" else first
         is_time = stems[start - 1] in ("at", "since") and _number(stems[end]) is not None
         return _point(tokens, start, end + 1, FUZZY, _UNCLEAR, "before") if is_time else None
     if stem == A_CLOCK:
-        return _point(tokens, first, end + (stems[end] in ("am", "pm")), DATE, None, None)
+        return _point(tokens, first, end + 1 if stems[end] in ("am", "pm") else end, DATE, None, None)
     if stem == A_DATE:
         return _point(tokens, first, end, DATE, _GIVEN, None)
     if stem == A_YEAR:
@@ -116,10 +117,12 @@ def _point(
 
 def _month(tokens: Tokens, at: int) -> When | None:
     stems, first, end = tokens.stems, at, at + 1
-    first -= _is_day(stems[at - 1])
-    end += _is_day(stems[end])
+    if _is_day(stems[at - 1]):
+        first -= 1
+    if _is_day(stems[end]):
+        end += 1
     has_day = end - first > 1
-    year = end + (stems[end] in (",", "of"))
+    year = end + 1 if stems[end] in (",", "of") else end
     if stems[year] == A_YEAR:
         end = year + 1
     elif not tokens.word(at)[0].isupper() or not (has_day or stems[at - 1] in _DATING):
@@ -156,17 +159,20 @@ def _span(tokens: Tokens, at: int) -> When | None:
     if after in _EARLIER:
         is_past = (3 if count is None else count) * factor * DAYS[unit] > RECENT_DAYS
         # "Before" and "prior to" go on to order two events.
-        end += not (after == "before" or stems[end + 1] == "to")
+        if after != "before" and stems[end + 1] != "to":
+            end += 1
         return When(first, end, TIME, point, sets | {"relation_to_visit": "before" if is_past else "overlaps"})
     if first == at and count is None and lead != "for":
         return None
     if after in ("later", "after") or (lead in ("in", "within") and start == first):
-        return When(first, end + (after == "later"), TIME, point, {})
+        return When(first, end + 1 if after == "later" else end, TIME, point, {})
     length = {"length_expressed": known, "beginning_type": point["type"], "ending_type": PERSPECTIVE}
     if lead in ("lasted", "lasting", "last") or stems[start - 2] in ("lasted", "lasting"):
         return When(first, end, DURATION, length | {"beginning_type": FUZZY, "ending_type": FUZZY}, {})
     if after in ("history", "hx", "h", "of"):
-        end += (after != "of") + 2 * (after == "h") + (stems[end + 1] == "of")
+        # "h/o" is three tokens.
+        taken = {"history": 1, "hx": 1, "h": 3, "of": 0}[after]
+        end += taken + 1 if stems[end + 1] == "of" else taken
         leads = stems[end - 1] in ("of", "o")
         return When(first, end, DURATION, length, sets | {"relation_to_visit": "overlaps"}, leads)
     is_marked = lead in ("for", "x", "of", "since") or tokens.lower[tokens.starts[first]] == "x"

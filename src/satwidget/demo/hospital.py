@@ -33,17 +33,20 @@ def hospital(patients: int = 3000, seed: int = 0) -> tuple[pd.DataFrame, list[st
         day = pd.Timestamp("2020-01-01") + pd.Timedelta(days=int(random.integers(365)))
         has = [name for name, (share, *_) in _CONDITIONS.items() if random.random() < share]
         drugs = [drug for name in has for drug in _CONDITIONS[name][2] if random.random() < 0.6]
-        results = {
-            test: round(usual * (factor if cause in has else 1) * random.lognormal(0, spread * (1 + (cause in has))), 1)
-            for test, (_, usual, spread, cause, factor) in _TESTS.items()
-        }
-        said = " ".join(f"Follow-up of {_CONDITIONS[name][3]}." for name in has) or "Routine visit."
+        results = {}
+        for test, (_, usual, spread, cause, factor) in _TESTS.items():
+            if cause in has:
+                usual, spread = usual * factor, spread * 2
+            results[test] = round(usual * random.lognormal(0, spread), 1)
+        said = " ".join(f"Follow-up of {_CONDITIONS[name][3]}." for name in has) if has else "Routine visit."
         rows += [(patient, day, "diagnosis", _CONDITIONS[name][1], name, None, None, None) for name in has]
         rows += [(patient, day, "medication", drug, drug, None, None, None) for drug in drugs]
         rows += [(patient, day, "lab", test, test, value, _TESTS[test][0], None) for test, value in results.items()]
         rows.append((patient, day, "note", None, None, None, None, f"[Synthetic note] {said} No chest pain."))
-        if "Metformin" in drugs and results["HbA1c"] >= 7.5 and "Chronic kidney disease" not in has:
-            eligible += [patient] * (random.random() < 0.8)
+        meets_criteria = "Metformin" in drugs and results["HbA1c"] >= 7.5 and "Chronic kidney disease" not in has
+        # The draw stands for being under 75, which the events do not show.
+        if meets_criteria and random.random() < 0.8:
+            eligible.append(patient)
     return pd.DataFrame(
         rows, columns=["patient", "date", "kind", "code", "description", "value", "unit", "text"]
     ), eligible

@@ -52,8 +52,10 @@ class Workshop:
                     for _ in range(10 if count is None else min(10, count - done)):
                         if (note := colleague.next()) is None:
                             return
-                        slipped = Random(f"{name} {note.id}").random() < slips
-                        colleague.label(note.id, names[names.index(self._truth[note.id]) - slipped])
+                        label = self._truth[note.id]
+                        if Random(f"{name} {note.id}").random() < slips:
+                            label = names[names.index(label) - 1]
+                        colleague.label(note.id, label)
                         done += 1
 
     def reveal(self, review: Review) -> pd.DataFrame:

@@ -9,6 +9,6 @@ def bag_of(text: str) -> list[tuple[str, str]]:
     bag = []
     for mention in annotate(text):
         if mention.existence == "yes":
-            whose = SOMEBODY_ELSE * (mention.experiencer == "other")
+            whose = SOMEBODY_ELSE if mention.experiencer == "other" else ""
             bag.append((((mention.concept or mention.name) + whose).upper(), mention.name + whose))
     return bag

@@ -103,7 +103,9 @@ def _events(table: Table, named: Mapping[str, str]) -> Layout:
         elif role in named:
             raise SatwidgetError(f"There is no column {named[role]!r} in {table.name}. Correct {role}=.")
     is_notes = "text" in columns and "code" not in columns
-    for role in (role for role in ("patient", *(() if is_notes else ("kind", "code"))) if role not in columns):
+    required = ["patient"] if is_notes else ["patient", "kind", "code"]
+    if missing := [role for role in required if role not in columns]:
+        role = missing[0]
         raise SatwidgetError(
             f"No {role} column was found in {table.name}. Name it with {role}= in read_patients. Synthea's files "
             "have to keep their own names."

@@ -206,8 +206,9 @@ class _Reader:
             code, unit = name if code in ("", "0") else code, unit_name if unit in ("", "0") else unit
         is_data, number = bool(kind or code) and not refusing.is_header(code), -1
         if kind and code and is_data:
-            concept = Concept(kind, code.upper(), unit.upper() * (kind == LAB))
-            number = self._number(concept, name or code, (unit_name or unit) * (kind == LAB))
+            if kind != LAB:
+                unit = unit_name = ""
+            number = self._number(Concept(kind, code.upper(), unit.upper()), name or code, unit_name or unit)
         self._meanings[words] = kind, number, is_data
         return self._meanings[words]
 

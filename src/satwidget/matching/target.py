@@ -78,14 +78,15 @@ class TargetPatient(Matcher):
         # Of all weights of one length, these give the participants the highest mean score. With a fixed sum in place
         # of a fixed length, one kind would always take all.
         similarity = self._cosines(participants).mean(axis=0)
-        self.weights_ = dict(zip(KINDS, (similarity / (similarity.sum() or 1)).tolist(), strict=True))
+        weights = similarity / similarity.sum() if similarity.any() else similarity
+        self.weights_ = dict(zip(KINDS, weights.tolist(), strict=True))
 
     def _vectors(self, patients: Patients) -> Iterable[Numbers]:
         """For each block of patients, a row each with their entries for the target's traits."""
-        places = {Concept(*trait[:3]): at for at, trait in enumerate(self.traits_)}
+        column_of = {Concept(*trait[:3]): at for at, trait in enumerate(self.traits_)}
         # A test that has no mean is counted under its commonest unit. The traits are sorted so.
         counted = {trait[:2]: at for at, trait in reversed(list(enumerate(self.traits_)))}
-        own = np.array([places.get(concept, -1) for concept in patients.concepts], dtype=np.int64)
+        own = np.array([column_of.get(concept, -1) for concept in patients.concepts], dtype=np.int64)
         shared = np.array([counted.get(concept[:2], -1) for concept in patients.concepts], dtype=np.int64)
 
         def vectors(cells: Cells, rows: slice) -> Numbers:
@@ -101,12 +102,14 @@ class TargetPatient(Matcher):
         """A column for each kind."""
         target, kinds = np.array([trait.mean for trait in self.traits_]), np.array([one.kind for one in self.traits_])
         parts = [
-            np.column_stack([_shares(block[:, kinds == kind], target[kinds == kind]).sum(axis=1) for kind in KINDS])
+            np.column_stack(
+                [_cosine_terms(block[:, kinds == kind], target[kinds == kind]).sum(axis=1) for kind in KINDS]
+            )
             for block in self._vectors(patients)
         ]
         cosines = np.concatenate(parts)
         if self.topics_:
-            cosines[:, KINDS.index(NOTE)] = _shares(self.topics_.mixes(patients), self.mix_).sum(axis=1)
+            cosines[:, KINDS.index(NOTE)] = _cosine_terms(self.topics_.mixes(patients), self.mix_).sum(axis=1)
         return np.asarray(cosines.clip(0, 1))
 
     def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
@@ -121,13 +124,13 @@ class TargetPatient(Matcher):
         explained = []
         for kind in KINDS:
             own = [row for row in rows if row[0] == kind]
-            shares = _shares(np.array([[row[2] for row in own]]), np.array([row[3] for row in own]))[0]
-            points = self.weights_[kind] * shares * (shares.sum() > 0)
+            terms = _cosine_terms(np.array([[row[2] for row in own]]), np.array([row[3] for row in own]))[0]
+            points = self.weights_[kind] * terms if terms.sum() > 0 else np.zeros(len(own))
             explained += [(*row, float(one)) for row, one in zip(own, points, strict=True)]
         return explained
 
 
-def _shares(vectors: Numbers, target: Numbers) -> Numbers:
+def _cosine_terms(vectors: Numbers, target: Numbers) -> Numbers:
     """Each entry's part of its row's cosine with `target`."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) * np.linalg.norm(target)
     return np.asarray(vectors * target / np.where(lengths > 0, lengths, 1)[:, None])

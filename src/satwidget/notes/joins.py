@@ -46,11 +46,14 @@ def check_match(given: "pd.Index[str]", ids: "pd.Index[str]", what: str) -> None
     def as_numbers(names: "pd.Index[str]") -> "pd.Index[str]":
         return names.str.replace(r"^0+|\.0$", "", regex=True)
 
-    strangers = given[~among(given, ids)]
-    if changed := len(strangers) and int(among(as_numbers(strangers), as_numbers(ids[~among(ids, given)])).sum()):
+    unmatched = given[~among(given, ids)]
+    changed = 0
+    if len(unmatched):
+        changed = int(among(as_numbers(unmatched), as_numbers(ids[~among(ids, given)])).sum())
+    if changed:
         raise SatwidgetError(
             f'{changed:,} ids of the {what} differ from those of the notes only by leading zeros or a ".0". '
             "One file has been through Excel or a number column. Export its ids again, as text."
         )
-    if len(strangers) == len(given):
+    if len(unmatched) == len(given):
         raise SatwidgetError(f"No id of the {what} is the id of a note. Check that both are of the same cohort.")

@@ -61,7 +61,8 @@ class Vocabulary:
         """The column, start and end of every term in `text` that has a column."""
         words = Words([text])
         first, buckets = _terms(words, self.bits)
-        last, columns = first + (buckets >> self.bits == 1), self._columns[buckets] - 1
+        is_pair = buckets >> self.bits == 1
+        last, columns = np.where(is_pair, first + 1, first), self._columns[buckets] - 1
         known = columns >= 0
         return columns[known], words.starts[first[known]] - 1, words.ends[last[known]] - 1
 

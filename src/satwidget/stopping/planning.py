@@ -102,11 +102,12 @@ def plan_for(
     shown, offered = sorted({*TARGETS, target}), (np.arange(50, 100) / 100).tolist()
     every = _notes(gain, sorted({*shown, *offered}), confidence, known)
     costs = every.loc[shown]
+    cost_per_note = math.nan if budget.cost_per_note is None else budget.cost_per_note
     costs = pd.DataFrame(
         {
             "notes": costs["notes"].astype("Int64"),
             "hours": (costs["notes"] * budget.seconds_per_note / 3600).round(1),
-            "money": (costs["notes"] * (budget.cost_per_note or math.nan)).round(2),
+            "money": (costs["notes"] * cost_per_note).round(2),
             "known_cases": costs["known_cases"].astype("Int64"),
             "fits": (costs["notes"] <= budget.notes).astype("boolean").where(costs["notes"].notna()),
         }

@@ -51,7 +51,8 @@ class NoteFormat:
     def from_arguments(cls, arguments: Mapping[str, Any], others: Sequence[str] = ()) -> "NoteFormat":
         """Refuses a misspelt argument. `others` are the caller's own, for the advice."""
         known = [field.name for field in fields(cls)]
-        for name in arguments.keys() - set(known):
+        if unknown := arguments.keys() - set(known):
+            name = unknown.pop()
             close = get_close_matches(name, [*known, *others], n=1)
             advice = f"Did you mean {close[0]}=?" if close else f"Choose from {', '.join([*others, *known])}."
             raise SatwidgetError(f"There is no argument {name}=. {advice}")

@@ -45,9 +45,8 @@ def open_delimited(file: TextFile, expected: set[str], *, quotes: bool) -> Table
     at = best_header(tops[mark], expected)[1]
     cells = tops[mark][at] if lines else []
     header = header_of(file.name, cells)
-    dialect = _Dialect(
-        mark, quotes, spaced=[cell.startswith(" ") for cell in cells] == [False, *[True] * (len(cells) - 1 or 1)]
-    )
+    spaced = len(cells) > 1 and not cells[0].startswith(" ") and all(cell.startswith(" ") for cell in cells[1:])
+    dialect = _Dialect(mark, quotes, spaced=spaced)
     above = dialect.reader(lines)
     list(islice(above, at + 1))
 

@@ -26,7 +26,8 @@ class Fields:
         self._data, self._codes = data, (codes := np.frombuffer(data, np.uint8))
         self._quotes = at = np.flatnonzero(codes == _QUOTE) if quotes else np.zeros(0, np.intp)
         first, last = at[np.diff(at, prepend=-2) > 1], at[np.diff(at, append=len(data) + 1) > 1]
-        is_edge = np.isin(np.arange(256), list(f"{separator}\r\n{' ' * spaced}".encode()))
+        edges = f"{separator}\r\n " if spaced else f"{separator}\r\n"
+        is_edge = np.isin(np.arange(256), list(edges.encode()))
         opens, odd = is_edge[codes[first - 1]] | (first == 0), (last - first) % 2 == 0
         flips = np.cumsum(odd & opens)
         inside = (flips - np.maximum.accumulate(np.where(odd & ~opens, flips, 0))) % 2 == 1

@@ -81,8 +81,10 @@ class _Reader:
                 self._letters(text or bytes.fromhex(coded.replace("\\'", "")))
             elif text and text.startswith("Symbol"):
                 self._symbol_fonts.add(self._now.font)
+        whole = "".join(self._pieces)
+        if self._struck:
+            whole += STRUCK[1]
         # Letters beyond the first 65,536 come as two halves.
-        whole = "".join(self._pieces) + STRUCK[1] * self._struck
         return whole.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
 
     def _control(self, word: str, number: int | None) -> None:
@@ -139,10 +141,11 @@ class _Reader:
             return
         if self._struck and not now.struck:
             self._pieces.append(STRUCK[1])
-        self._pieces.append(
-            " | " * self._cell_ended
-            + STRUCK[0] * (now.struck > self._struck)
-            + "^" * (now.raised > self._raised)
-            + text
-        )
+        if now.raised and not self._raised:
+            text = "^" + text
+        if now.struck and not self._struck:
+            text = STRUCK[0] + text
+        if self._cell_ended:
+            text = " | " + text
+        self._pieces.append(text)
         self._struck, self._raised, self._cell_ended = now.struck, now.raised, False

@@ -43,7 +43,8 @@ def open_workbook(path: Path, name: str, expected: set[str], sheet: str | None) 
         numbers = " and ".join(str(titles.index(title) + 1) for title in chosen)
         raise SatwidgetError(f"Sheets {numbers} of {name} each hold a table. Name one with sheet=, or a list of them.")
     cells, at = sheets[chosen[0]], fits[chosen[0]][1]
-    others = sum(fit > 1 for fit, _ in fits.values()) - (best > 1)
+    with_table = sum(fit > 1 for fit, _ in fits.values())
+    others = with_table - 1 if best > 1 else 0
 
     def batches(positions: list[int], counts: Counts) -> Iterator[Batch]:
         counts.remarks["other sheet(s) with a table, not read; name them with sheet="] += others
@@ -58,7 +59,9 @@ def _cells(book: CalamineWorkbook, title: str, *, merges: bool) -> list[list[Any
     """A cell that is merged down over several rows holds for each of them."""
     sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
     cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else []:
+    if not merges:
+        return cells
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
         for row in cells[top + 1 : bottom + 1]:
             row[left : left + 1] = cells[top][left : left + 1]
     return cells
