@@ -31,15 +31,18 @@ class Overlap(NamedTuple):
 
 
 def match_spans(first: Sequence[Span], second: Sequence[Span]) -> list[tuple[int, int]]:
-    """The positions of as many overlapping pairs as there can be with no span in two, and of those the closest."""
+    """Pairs of overlapping spans, as their positions in `first` and `second`. No span is in two pairs.
+
+    It makes as many pairs as there can be and, among such matchings, takes the one with the closest overlaps.
+    """
     if not len(first) or not len(second):
         return []
     one, other = np.array(first)[:, None], np.array(second)[None]
-    shared = np.minimum(one[..., 1], other[..., 1]) - np.maximum(one[..., 0], other[..., 0])
-    whole = np.maximum(one[..., 1], other[..., 1]) - np.minimum(one[..., 0], other[..., 0])
-    worth = np.where(shared > 0, len(first) + shared / whole, 0)
-    rows, columns = linear_sum_assignment(worth, maximize=True)
-    return [(int(row), int(column)) for row, column in zip(rows, columns, strict=True) if worth[row, column]]
+    intersection = np.minimum(one[..., 1], other[..., 1]) - np.maximum(one[..., 0], other[..., 0])
+    union = np.maximum(one[..., 1], other[..., 1]) - np.minimum(one[..., 0], other[..., 0])
+    weights = np.where(intersection > 0, len(first) + intersection / union, 0)
+    rows, columns = linear_sum_assignment(weights, maximize=True)
+    return [(int(row), int(column)) for row, column in zip(rows, columns, strict=True) if weights[row, column]]
 
 
 def overlap(first: Sequence[Span], second: Sequence[Span]) -> Overlap:

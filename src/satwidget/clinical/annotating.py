@@ -27,7 +27,7 @@ def annotate(text: str | None, spans: Spans = None, *, terms: Terms = None) -> l
 
 
 def read(text: str | None, spans: Spans, terms: Terms) -> tuple[Tokens, list[Found], list[Found]]:
-    """The conditions, and all entities."""
+    """The note's tokens, its conditions (those at `spans`, if given), and all of its entities."""
     if not isinstance(text, str | None) or len(text or "") > LONGEST_TEXT:
         raise SatwidgetError(f"A note is one piece of text, of at most {LONGEST_TEXT:,} characters.")
     tokens = Tokens(text or "")

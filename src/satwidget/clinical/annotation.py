@@ -108,7 +108,7 @@ class Annotation:
         ]
 
     def _conditions(self) -> Iterator[tuple[int, Entity, str, str, tuple[int, int] | None]]:
-        """Each with its status, and the last phase and time that modify it."""
+        """Each condition's number, entity and status, with the last phase and time that modify it."""
         links = sorted((self.entities[link.source][1:3], link.source, link.target) for link in self.relations)
         sources = [(self.entities[source], target) for _, source, target in links]
         phases = {target: source.attributes["phase"] for source, target in sources if source.kind == PHASE}

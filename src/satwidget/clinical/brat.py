@@ -21,8 +21,8 @@ def to_brat(annotation: Annotation) -> str:
     lines, attributes = [], []
     for id, entity in annotation.entities.items():
         pieces = list(_ONE_LINE.finditer(annotation.text, entity.start, entity.end))
-        places = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces) or f"{entity.start} {entity.start}"
-        lines.append(f"T{id}\t{_name(entity.kind)} {places}\t{' '.join(piece[0] for piece in pieces)}")
+        offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces) or f"{entity.start} {entity.start}"
+        lines.append(f"T{id}\t{_name(entity.kind)} {offsets}\t{' '.join(piece[0] for piece in pieces)}")
         attributes += [f"{name} T{id} {_name(value)}" for name, value in entity.marked.items()]
         attributes += [] if annotation.confirmed else [f"{UNCONFIRMED} T{id}"]
     lines += [f"A{number}\t{attribute}" for number, attribute in enumerate(attributes, 1)]

@@ -90,7 +90,7 @@ class StatusStudy:
 
 
 def best_first(merit: Callable[[frozenset[int]], float], count: int) -> frozenset[int]:
-    """From the empty subset of `count` columns, adding or dropping one at a time, from the best untried."""
+    """The subset of `count` columns with the highest `merit` that a best-first search finds, from the empty one."""
     merit, best = cache(merit), frozenset[int]()
     queue, seen, stale = [(-merit(best), 0, list[int]())], {best}, 0
     while queue and stale < PATIENCE:
@@ -105,7 +105,7 @@ def best_first(merit: Callable[[frozenset[int]], float], count: int) -> frozense
 
 
 class _Model:
-    """Mentions come in few different patterns, so each is fitted once, with its count as its weight."""
+    """One of the study's classifiers, fitted to each distinct pattern of attributes with its count as the weight."""
 
     def __init__(self, name: str, columns: list[int], codes: Codes, status: Codes) -> None:
         self._name, self._columns = name, columns
@@ -126,7 +126,7 @@ class _Model:
         return np.asarray(self._estimator.predict(self._inputs(codes)))
 
     def scores(self, codes: Codes) -> NDArray[np.float64]:
-        """A column for each status."""
+        """The classifier's score for each mention and status: a row a mention, a column a status."""
         scores = np.zeros((len(codes), len(STATUSES)))
         if self._estimator is not None:
             given = getattr(self._estimator, "decision_function" if self._name == "SVM" else "predict_proba")

@@ -37,7 +37,7 @@ Item = tuple[int, int, Found | Cue | When | Section | str]
 
 
 def find(tokens: Tokens, vocabulary: Vocabulary) -> list[Item]:
-    """From left to right, always the longest phrase."""
+    """The known phrases of a note, from left to right, taking the longest wherever several start."""
     stems, items, done = tokens.stems, list[Item](), 0
     nodes = list(map(vocabulary.__getitem__, stems))
     for first in compress(range(len(stems)), nodes):
@@ -77,7 +77,10 @@ def find(tokens: Tokens, vocabulary: Vocabulary) -> list[Item]:
 
 
 def with_spans(tokens: Tokens, items: list[Item], spans: list[tuple[int, int]]) -> tuple[list[Item], list[Found]]:
-    """The given conditions take the place of those found there. Others stay, since a cue may be meant for them."""
+    """The items with the given conditions in place of those found there, and the given conditions themselves.
+
+    Other conditions stay, since a cue may be meant for them.
+    """
     found = [item for _, _, item in items if type(item) is Found]
     ends, given, replaced = [one.end for one in found], [], set()
     for start, stop in spans:
@@ -94,7 +97,7 @@ def with_spans(tokens: Tokens, items: list[Item], spans: list[tuple[int, int]]) 
 
 
 def _condition(tokens: Tokens, first: int, end: int, concept: Concept, free: int) -> Found | None:
-    """The words from `free` on belong to no other phrase."""
+    """The condition that a phrase names. Only words from `free` on may join it, as no other phrase has those."""
     stems, head = tokens.stems, first
     written = tokens.text[tokens.starts[first] : tokens.ends[end - 1]]
     if concept.exactly and written.removesuffix("s") != concept.exactly:

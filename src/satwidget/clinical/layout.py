@@ -74,7 +74,7 @@ def is_other_heading(tokens: Tokens, colon: int) -> bool:
 
 
 def ends_sentence(tokens: Tokens, at: int) -> bool:
-    """For a full stop, a question mark, an exclamation mark or a line break."""
+    """Whether this full stop, question mark, exclamation mark or line break ends a sentence."""
     stem, before = tokens.stems[at], tokens.stems[at - 1]
     if stem == ".":
         is_initial = len(before) == 1 and before.isalpha() and not tokens.word(at + 1)[:1].isupper()

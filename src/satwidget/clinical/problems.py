@@ -82,7 +82,10 @@ def problem_list(notes: Any, *, by: str | None = None, terms: Terms = None, **co
 def lists_of(
     notes: pd.DataFrame, by: str | None, documents: Callable[[pd.DataFrame], Iterable[Document]]
 ) -> pd.DataFrame:
-    """`documents` turns rows of `notes` into a `Document` each. A note without a patient or group stands alone."""
+    """The problem lists of each patient, group or note, as one table. A note with a blank one stands alone.
+
+    `documents` turns rows of `notes` into a `Document` each.
+    """
     by = by or next(level for level in ("patient", "group", "note") if _LEVELS[level] in notes)
     if by not in _LEVELS or _LEVELS[by] not in notes:
         raise SatwidgetError('by must be "note", or "group" or "patient" if you have named that column.')
@@ -110,7 +113,7 @@ def merge(documents: Iterable[Document]) -> list[Problem]:
 
 
 def sentence_of(text: str, mention: Mention, context: int = 200) -> str:
-    """With at most `context` characters on each side of the mention."""
+    """The mention's sentence on one line, with at most `context` characters on each side of the mention."""
     start, end = mention.sentence
     return " ".join(text[max(start, mention.start - context) : min(end, mention.end + context)].split())
 
@@ -145,7 +148,11 @@ def _problem(seen: Sequence[tuple[Document, Mention]]) -> Problem:
 
 
 def _next_status(old: str, new: str, *, is_same_note: bool) -> str:
-    """The later word counts, but what has happened cannot be denied away, and a note's active problem stays so."""
+    """A problem's status after a further mention.
+
+    The later mention decides, but what has happened cannot be denied away, and an active problem stays so within a
+    note unless that says it has resolved.
+    """
     if new == "other" or (old == "active" and is_same_note and new != "resolved"):
         return old
     if new == "negated" and old in ("active", "inactive", "resolved"):
@@ -168,7 +175,10 @@ def _onset(note: Document, mention: Mention) -> tuple[pd.Timestamp | None, str |
 
 
 def _day(words: str) -> pd.Timestamp | None:
-    """A year or a month stands for its first day. None if the year is missing, or day and month may be swapped."""
+    """The day that a date in words stands for: for a year or a month, its first.
+
+    None if the year is missing, or if day and month may be swapped.
+    """
     spelling = words.replace("/", "/1/") if words.count("/") == 1 else words.replace(" of ", " ")
     if spelling[-4:].isdigit() and len(spelling.split()) < 3 and not set(spelling) & set("/.-"):
         spelling = f"1 {spelling}" if " " in spelling else f"1 January {spelling}"

@@ -131,7 +131,7 @@ def _month(tokens: Tokens, at: int) -> When | None:
 
 
 def _span(tokens: Tokens, at: int) -> When | None:
-    """Around a unit of time."""
+    """The time or duration around a unit of time, such as "3 days ago" or "for a week", if there is one."""
     stems, first, end = tokens.stems, at, at + 1
     count: float | None
     if short := SHORT_SPAN.fullmatch(tokens.word(at).lower()):

@@ -59,7 +59,7 @@ def stems_of(phrase: str) -> tuple[str, ...]:
 
 
 def spelt_out(patterns: str) -> list[str]:
-    """Patterns are set apart by commas. In each, "[a|b|]" stands for "a", for "b" and for nothing."""
+    """Every phrase that the comma-separated patterns stand for. "[a|b|]" means "a", "b" or nothing."""
     choices = ([part.split("|") for part in re.split(r"[\[\]]", pattern)] for pattern in patterns.split(","))
     phrases = chain.from_iterable(product(*parts) for parts in choices)
     return [phrase for parts in phrases if (phrase := " ".join("".join(parts).split()))]

@@ -56,7 +56,7 @@ class Vocabulary(dict[str | None, Any]):
 
 
 def check_terms(terms: object) -> list[list[Any]]:
-    """As pairs of a term and its condition."""
+    """The user's `terms`, checked, as pairs of a term and its condition."""
     if isinstance(terms, Mapping):
         pairs = [[term, meaning] for term, meaning in terms.items()]
     else:
@@ -81,7 +81,7 @@ def _is_term(term: object) -> bool:
 
 @lru_cache(maxsize=4)
 def _extended(pairs: tuple[tuple[str, str | None], ...]) -> Vocabulary:
-    """Only the branches that change are copied."""
+    """The tree of phrases with further ones in it. Only the branches that change are copied."""
     root = Vocabulary(_built_in())
     own = {id(root)}
     for term, meaning in pairs:
@@ -123,7 +123,10 @@ def _built_in() -> Vocabulary:
 
 
 def _ontology_names() -> Iterator[tuple[tuple[str, ...], Concept]]:
-    """A name goes before a synonym, and HPO before Mondo. A disease that both have under one name is HPO's."""
+    """The concept for each name and synonym in the ontologies.
+
+    A name goes before a synonym, and HPO before Mondo. A disease that both have under one name is HPO's.
+    """
     index = gzip.decompress((Path(__file__).parent / "data" / "conditions.tsv.gz").read_bytes()).decode()
     rows = [line.split("\t") for line in index.splitlines()]
     known: dict[tuple[str, ...], Concept] = {}

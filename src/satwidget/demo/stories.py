@@ -76,7 +76,7 @@ def _spell(random: Random, minutes: int) -> str:
 
 
 def _seizure(random: Random, label: str, event: str, named: float) -> Story:
-    """`named` is the chance that the diagnosis says "status epilepticus", rightly or only as a worry."""
+    """The story of a seizure. `named` is the chance that its diagnosis says "status epilepticus", rightly or not."""
     complaint = random.choice(["a seizure", "a shaking episode", "an unresponsive spell", "fever and a seizure"])
     diagnosis = random.choice(["Breakthrough seizure", "Seizure with fever", "First unprovoked seizure"])
     if random.random() < named:

@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 200_000
 
 
 def score_events(model: Matcher, events: Any) -> Any:
-    """A DataFrame of `patient`, as text, and `score`."""
+    """Every patient's score, as a Spark DataFrame of `patient` (text) and `score`."""
 
     def score(batches: Iterator[Any]) -> Iterator[Any]:
         for table in _whole_patients(batches):
@@ -59,7 +59,7 @@ def _as_frame(table: Any) -> pd.DataFrame:
 
 
 def _whole_patients(batches: Iterator[Any]) -> Iterator[Any]:
-    """The rows come sorted by patient, but a batch may end in the middle of one."""
+    """The batches cut anew, so that no patient is split between two. The rows must come sorted by patient."""
     held: list[Any] = []
     for batch in batches:
         held.append(batch)

@@ -46,12 +46,12 @@ def evaluate(
 
     def folds(own: list[str]) -> Iterator[tuple[str, list[float]]]:
         rows = random.permutation(rows_with_data(patients, own))
-        haystack = random.permutation(np.setdiff1d(np.arange(len(patients)), rows))[:others]
-        if len(rows) < 4 or not len(haystack):
+        background = random.permutation(np.setdiff1d(np.arange(len(patients)), rows))[:others]
+        if len(rows) < 4 or not len(background):
             raise SatwidgetError("Each trial needs four participants with events, and other patients beside them.")
         for train, hidden in [(rows[::2], rows[1::2]), (rows[1::2], rows[::2])]:
             # In a random order, which settles ties.
-            ranked = random.permutation(np.append(hidden, haystack))
+            ranked = random.permutation(np.append(hidden, background))
             fold, truth = patients.select(np.append(train, ranked)), np.isin(ranked, hidden)
             for method, model in models.items():
                 scores = deepcopy(model).fit_rows(fold, np.arange(len(train))).scores_of(fold)[len(train) :]
@@ -68,7 +68,7 @@ def evaluate(
 
 
 def measures(truth: NDArray[np.bool_]) -> list[float]:
-    """Those of `MEASURES`, for whether each patient of a ranking is one of the hidden."""
+    """The values of `MEASURES` for one ranking. `truth` says which of its patients are the hidden participants."""
     ranks = np.flatnonzero(truth) + 1
     found = np.arange(1, len(ranks) + 1)
     area = 1 - (ranks - found).mean() / (len(truth) - len(ranks))

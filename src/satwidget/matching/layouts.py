@@ -33,7 +33,7 @@ _USUAL = {
 
 
 def _omop(prefix: str, date: str) -> dict[str, str]:
-    """A concept id of 0 means "not mapped". The source value then stands in as the code."""
+    """The columns of an OMOP table by role. The source value stands in for a concept id of 0, "not mapped"."""
     return {"patient": "personid", "code": f"{prefix}conceptid", "description": f"{prefix}sourcevalue", "date": date}
 
 
@@ -62,7 +62,7 @@ class Layout(NamedTuple):
 
 
 def tables_of(source: Source, named: Mapping[str, str], form: NoteFormat) -> Iterator[tuple[Table, Layout]]:
-    """A folder of OMOP's or Synthea's has many other tables, which are passed over."""
+    """Each table of events in the source, with its layout. OMOP's and Synthea's other tables are passed over."""
     for part in parts_of(source):
         files: list[Path | pd.DataFrame] = [part]
         if isinstance(part, Path) and part.is_dir():
@@ -76,13 +76,13 @@ def tables_of(source: Source, named: Mapping[str, str], form: NoteFormat) -> Ite
 
 
 def _layout_name(file: Path | pd.DataFrame) -> str | None:
-    """A table may also be a folder of parts."""
+    """The name by which a table's layout is looked up. A table may be a file or a folder of parts."""
     names = (file.name.split(".")[0], file.parent.name.split(".")[0]) if isinstance(file, Path) else ()
     return next((name for name in map(plain, names) if name in _LAYOUTS), None)
 
 
 def _known(table: Table, file_name: str | None) -> Layout | None:
-    """OMOP's tables show in their headers. Synthea's share one header, and so go by their names."""
+    """The table's layout if it is OMOP's, which shows in the header, or Synthea's, which shows in the name."""
     header = list(map(plain, table.header))
     for name, (kind, names) in _LAYOUTS.items():
         is_omop = names["patient"] == "personid"

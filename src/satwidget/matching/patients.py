@@ -21,7 +21,7 @@ _BLOCK_BITS = 13
 
 
 class Concept(NamedTuple):
-    """Codes and units are in upper case. A test in another unit is another concept."""
+    """A diagnosis, drug, test or note concept. Code and unit are in upper case, and another unit is another concept."""
 
     kind: str
     code: str
@@ -29,7 +29,7 @@ class Concept(NamedTuple):
 
 
 class Events(NamedTuple):
-    """By the numbers of the patient and the concept. A value is NaN unless it is a numeric result."""
+    """An entry for each event: the patient's number, the concept's number, and the numeric result or else NaN."""
 
     patient: Indices
     concept: Indices
@@ -87,15 +87,15 @@ class Patients:
 
     def select(self, rows: Indices) -> "Patients":
         """Those patients alone, in that order."""
-        places = np.full(len(self), -1, dtype=np.int32)
-        places[rows] = np.arange(len(rows))
-        wanted = places >= 0
+        new_rows = np.full(len(self), -1, dtype=np.int32)
+        new_rows[rows] = np.arange(len(rows))
+        wanted = new_rows >= 0
         parts = (part for at in np.unique(rows >> _BLOCK_BITS).tolist() for part in self.blocks[at])
         kept = [part.take(np.flatnonzero(wanted.take(part.patient))) for part in parts]
         events = joined(kept)
         notes = self.notes[wanted[self.notes["patient"]]]
-        blocks = in_blocks([events._replace(patient=places[events.patient])], len(rows))
-        notes = notes.assign(patient=places[notes["patient"]])
+        blocks = in_blocks([events._replace(patient=new_rows[events.patient])], len(rows))
+        notes = notes.assign(patient=new_rows[notes["patient"]])
         return Patients(self.ids[rows], self.concepts, self.names, blocks, notes, self.until)
 
     def map_cells(self, columns: Indices, act: Callable[[Cells, slice], Result]) -> Iterator[Result]:
@@ -134,11 +134,16 @@ def in_blocks(parts: Iterable[Events], patients: int) -> list[list[Events]]:
 
 
 def _cells(events: Events, columns: Indices, start: int) -> Cells:
-    """Patients count from `start`. Each event's place rides in its key, since a plain sort is several times quicker."""
+    """The events summed up for each patient and column, with patients counted from `start`.
+
+    Each event's position rides in its key, since a plain sort is several times quicker than an argsort.
+    """
     column = columns.take(events.concept)
-    places = np.flatnonzero(column >= 0)
+    positions = np.flatnonzero(column >= 0)
     low, high = len(column).bit_length(), int(columns.max(initial=0)).bit_length()
-    keys = ((events.patient.take(places) - start).astype(np.int64) << high | column.take(places)) << low | places
+    keys = (
+        (events.patient.take(positions) - start).astype(np.int64) << high | column.take(positions)
+    ) << low | positions
     keys.sort()
     values, keys = events.value.take(keys & (1 << low) - 1), keys >> low
     is_first = np.ones(len(keys), dtype=np.bool_)

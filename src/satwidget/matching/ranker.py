@@ -42,19 +42,19 @@ class PatientRanker(Matcher):
 
     def scores_of(self, patients: Patients) -> Numbers:
         terms = self._terms
-        places = {
+        column_of = {
             concept: at for at, concept in enumerate(dict.fromkeys(one for term in terms for one in term.concepts))
         }
-        weights, tests, sets = np.zeros(len(places)), np.full(len(places), -1, dtype=np.int16), []
+        weights, tests, sets = np.zeros(len(column_of)), np.full(len(column_of), -1, dtype=np.int16), []
         for number, term in enumerate(terms):
-            columns = [places[concept] for concept in term.concepts]
+            columns = [column_of[concept] for concept in term.concepts]
             if term.knots is not None:
                 tests[columns] = number
             elif len(columns) == 1:
                 weights[columns] += term.points[0]
             else:
-                sets.append((np.isin(np.arange(len(places)), columns), term.points[0]))
-        in_any = np.any([np.zeros(len(places), np.bool_), *(members for members, _ in sets)], axis=0)
+                sets.append((np.isin(np.arange(len(column_of)), columns), term.points[0]))
+        in_any = np.any([np.zeros(len(column_of), np.bool_), *(members for members, _ in sets)], axis=0)
 
         def score(cells: Cells, rows: slice) -> Numbers:
             size, points, test = rows.stop - rows.start, weights.take(cells.column), tests.take(cells.column)
@@ -69,7 +69,7 @@ class PatientRanker(Matcher):
                 scores[np.unique(patient[members[column]])] += bonus
             return np.asarray(scores)
 
-        wanted = np.array([places.get(concept, -1) for concept in patients.concepts], dtype=np.int32)
+        wanted = np.array([column_of.get(concept, -1) for concept in patients.concepts], dtype=np.int32)
         return np.concatenate(list(patients.map_cells(wanted, score)))
 
     def _fit(self, sample: Patients, enrolled: Indices) -> None:
@@ -86,7 +86,7 @@ class PatientRanker(Matcher):
         about_codes = list(criteria.code_criteria(has, enrolled)) if coded else []
         limits = [one for test in tests for one in criteria.limit_criteria(test.classes, test.scores)]
         points = criteria.weigh([*limits, *(one for _, one in about_codes)], enrolled, count)
-        test_weights, weights = _likeness(tests, has, enrolled)
+        test_weights, weights = _maximum_entropy_weights(tests, has, enrolled)
 
         self._terms: list[_Term] = []
         for number, (at, test) in enumerate(zip(tested, tests, strict=True)):
@@ -96,11 +96,11 @@ class PatientRanker(Matcher):
             self._terms.append(
                 _Term([sample.concepts[at]], title, own[:-1], test.knots, median, own[test.classes].mean())
             )
-        worth: dict[tuple[int, ...], float] = {(column,): weight for column, weight in enumerate(weights.tolist())}
+        weight_of: dict[tuple[int, ...], float] = {(column,): weight for column, weight in enumerate(weights.tolist())}
         for (columns, _), (lacking, having) in zip(about_codes, points[len(limits) :], strict=True):
-            worth[tuple(columns)] = worth.get(tuple(columns), 0) + having - lacking
+            weight_of[tuple(columns)] = weight_of.get(tuple(columns), 0) + having - lacking
         rates = has.mean(axis=0)
-        for members, weight in ((members, weight) for members, weight in worth.items() if abs(weight) > NEGLIGIBLE):
+        for members, weight in ((members, weight) for members, weight in weight_of.items() if abs(weight) > NEGLIGIBLE):
             numbers = [coded[column] for column in members]
             rate = float(rates[members[0]] if len(members) == 1 else (has[:, list(members)].sum(axis=1) > 0).mean())
             title = " or ".join(sample.names[at][0] for at in numbers)
@@ -112,9 +112,9 @@ class PatientRanker(Matcher):
         self._offset = float(np.log(count) - logsumexp(scores))
         self.threshold = float(np.quantile(scores, 1 - CANDIDATE_SHARE)) + self._offset
         participants = sample.select(enrolled)
-        self.traits_ = traits_of(participants, self._telling(participants))
+        self.traits_ = traits_of(participants, self._distinctive_concepts(participants))
 
-    def _telling(self, enrolled: Patients) -> list[Concept]:
+    def _distinctive_concepts(self, enrolled: Patients) -> list[Concept]:
         """The concepts that lift the enrolled most above the average patient."""
         lifts = np.mean(
             [self._points(enrolled.select(np.array([at])))[1] for at in range(min(len(enrolled), 20))], axis=0
@@ -139,7 +139,7 @@ class PatientRanker(Matcher):
         return values, np.array(points)
 
     def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
-        """Points are counted from the hospital's average patient. `usual` is its share or its median."""
+        """The rows of `explain`. Points count from the average patient, and `usual` is a share or a median."""
         rows = zip(self._terms, *self._points(patient), strict=True)
         return [
             (term.concepts[0].kind, term.title, value, term.usual, points)
@@ -177,18 +177,18 @@ def _tests(sample: Patients, cells: Cells, present: list[int], enrolled: Indices
     return sorted((at for at in tests if own[at] >= len(enrolled) / 3), key=lambda at: -own[at])[:MOST_TESTS]
 
 
-def _likeness(tests: list[_Test], has: sparse.csc_array, enrolled: Indices) -> tuple[Numbers, Numbers]:
+def _maximum_entropy_weights(tests: list[_Test], has: sparse.csc_array, enrolled: Indices) -> tuple[Numbers, Numbers]:
     """The maximum-entropy weights of the tests' normal scores and of the codes. A rarer code may weigh more."""
     scales = np.append(np.full(len(tests), TEST_SCALE), -np.log(has.mean(axis=0)) / 3)
     results = np.array([np.append(test.scores, 0)[test.classes] for test in tests]).reshape(len(tests), has.shape[0])
     features = sparse.hstack([sparse.csr_array(results.T), has], format="csr") @ sparse.diags_array(scales)
-    wanted = features[enrolled].mean(axis=0)
+    enrolled_mean = features[enrolled].mean(axis=0)
 
     def loss(weights: Numbers) -> tuple[float, Numbers]:
         scores = features @ weights
         total = logsumexp(scores)
-        slope = np.exp(scores - total) @ features - wanted + RIDGE * weights
-        return total - wanted @ weights + RIDGE / 2 * weights @ weights, slope
+        gradient = np.exp(scores - total) @ features - enrolled_mean + RIDGE * weights
+        return total - enrolled_mean @ weights + RIDGE / 2 * weights @ weights, gradient
 
     weights = optimize.minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B").x * scales
     return weights[: len(tests)], weights[len(tests) :]

@@ -128,9 +128,9 @@ class _Reader:
         notes = _without_repeats(notes.astype({"patient": np.int32, "date": "datetime64[us]"}))
 
         def parts() -> Iterator[Events]:
-            for places in numbers:
+            for patient_numbers in numbers:
                 events = self._events.pop(0)
-                yield events._replace(patient=places.take(events.patient))
+                yield events._replace(patient=patient_numbers.take(events.patient))
             owners = notes["patient"].to_numpy().repeat(notes["concepts"].map(len).to_numpy(np.int64))
             concepts = np.fromiter((one for bag in notes["concepts"] for one in bag), np.int32, len(owners))
             yield Events(owners, concepts, np.full(len(owners), np.nan))
@@ -145,7 +145,7 @@ class _Reader:
         return self._until is not None or "text" in layout.columns
 
     def _parse(self, table: Table, wanted: dict[str, int], batch: Batch) -> _Parsed:
-        """What needs nothing of the batches before it."""
+        """A batch's columns, decoded. It needs nothing of earlier batches, so batches are parsed side by side."""
         columns = dict(zip(wanted, batch.columns, strict=True))
         coded = {role: Coded.of(columns[role]) for role in _WORDS if role in columns}
         combination, examples = combinations(list(coded.values()), len(batch.numbers))
@@ -189,7 +189,7 @@ class _Reader:
         self._events.append(events if keep.all() else events.take(keep))
 
     def _take_notes(self, parsed: _Parsed, rows: Indices, patient: Indices, concept: Indices, days: Any) -> None:
-        """A row without text is a concept that was found elsewhere."""
+        """Keep these rows as notes, each with its concepts. A row without text is one concept, found elsewhere."""
         texts = all_as_seen(cells.written(parsed.columns["text"]).take(rows))[0] if "text" in parsed.columns else None
         for at, row in enumerate(rows.tolist()):
             text = None if texts is None else texts[at].as_py()
@@ -222,7 +222,10 @@ class _Reader:
 
 
 def _without_repeats(notes: pd.DataFrame) -> pd.DataFrame:
-    """A note with the very concepts of the patient's note before it was copied forward. It stays only to be read."""
+    """The notes by patient and date, with no concepts for one that has exactly those of the note before it.
+
+    Such a note was copied forward, and stays only to be read.
+    """
     notes = notes.sort_values(["patient", "date"], kind="stable", ignore_index=True)
     repeats = (notes["patient"] == notes["patient"].shift()) & (notes["concepts"] == notes["concepts"].shift())
     return notes.assign(concepts=notes["concepts"].mask(repeats, pd.Series([()] * len(notes), dtype=object)))

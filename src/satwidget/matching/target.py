@@ -99,7 +99,7 @@ class TargetPatient(Matcher):
         return patients.map_cells(np.where(shared >= 0, np.arange(len(shared)), -1), vectors)
 
     def _cosines(self, patients: Patients) -> Numbers:
-        """A column for each kind."""
+        """Each patient's cosines with the target: a row a patient, a column a kind."""
         target, kinds = np.array([trait.mean for trait in self.traits_]), np.array([one.kind for one in self.traits_])
         parts = [
             np.column_stack(
@@ -113,7 +113,7 @@ class TargetPatient(Matcher):
         return np.asarray(cosines.clip(0, 1))
 
     def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
-        """The points add up to the score. `usual` is the target's entry."""
+        """The rows of `explain`. The points add up to the score, and `usual` is the target's entry."""
         (vector,) = next(iter(self._vectors(patient)))
         rows = [
             (trait.kind, trait.name, entry, trait.mean or 0) for trait, entry in zip(self.traits_, vector, strict=True)

@@ -27,7 +27,7 @@ class Topics:
 
     @classmethod
     def of(cls, sample: Patients) -> "Topics | None":
-        """The number of topics is raised until the perplexity of held-out notes stops falling."""
+        """The topics of the patients' notes: as many as make the perplexity of held-out notes stop falling."""
         cells, numbers = sample.cells(), [at for at, one in enumerate(sample.concepts) if one.kind == NOTE]
         holders = np.bincount(cells.column, minlength=len(sample.concepts))
         # What one patient alone has says nothing about topics, and could identify them.
@@ -62,8 +62,8 @@ class Topics:
 
 
 def _bags(patients: Patients, codes: list[str]) -> sparse.csr_array:
-    places = {code: at for at, code in enumerate(codes)}
-    columns = [places.get(one.code, -1) if one.kind == NOTE else -1 for one in patients.concepts]
+    column_of = {code: at for at, code in enumerate(codes)}
+    columns = [column_of.get(one.code, -1) if one.kind == NOTE else -1 for one in patients.concepts]
     pairs = [
         (row, columns[one]) for row, bag in enumerate(patients.notes["concepts"]) for one in bag if columns[one] >= 0
     ]
@@ -76,7 +76,7 @@ def _fitted(bags: sparse.csr_array, count: int) -> Numbers:
 
 
 def _mixes(weights: Numbers, bags: sparse.csr_array) -> Numbers:
-    """The estimator is put together from its documented attributes, so that a saved target needs no pickle."""
+    """Each bag's mix of topics. The estimator is built from its attributes, so that a saved target needs no pickle."""
     model = LatentDirichletAllocation(len(weights))
     model.components_, model.doc_topic_prior_ = weights, 1 / len(weights)
     model.exp_dirichlet_component_ = np.exp(psi(weights) - psi(weights.sum(axis=1))[:, None])
@@ -84,6 +84,6 @@ def _mixes(weights: Numbers, bags: sparse.csr_array) -> Numbers:
 
 
 def _perplexity(weights: Numbers, seen: sparse.csr_array, unseen: sparse.csr_array) -> float:
-    """Of one half of each note, given the other. scikit-learn's own figure rises with any number of topics."""
+    """The perplexity of half of each note, given the other. scikit-learn's own rises with any number of topics."""
     chances = _mixes(weights, seen) @ (weights / weights.sum(axis=1, keepdims=True))
     return float(np.exp(-(unseen * np.log(chances)).sum() / max(unseen.sum(), 1)))

@@ -19,7 +19,10 @@ from satwidget.tables.sources import Source, parts_of
 
 
 class _OfOneRead(dict[str, Any]):
-    """pandas.concat drops `attrs` that differ, and with them the groups. So what differs between reads is "equal"."""
+    """A dict in `DataFrame.attrs` that equals any other of its class.
+
+    pandas.concat drops `attrs` that differ, and would lose the groups of two reads that are joined.
+    """
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _OfOneRead) or super().__eq__(other)

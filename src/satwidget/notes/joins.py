@@ -17,7 +17,10 @@ from satwidget.tables.table import Table
 
 
 def scan_of(source: Source, form: NoteFormat, named: Mapping[str, str | None], id_of_notes: str | None) -> Scan:
-    """`named` has the id, then the role that is required, then any others. The id may go by the notes' name for it."""
+    """A scan of a table that refers to notes by id, such as one of scores or labels.
+
+    `named` has the id, then the role that is required, then any others. The id may go by the notes' name for it.
+    """
 
     def columns(table: Table) -> dict[str, int]:
         roles = {**named, "id": named["id"] or if_present(table, id_of_notes)}
@@ -32,7 +35,7 @@ def scan_of(source: Source, form: NoteFormat, named: Mapping[str, str | None], i
 
 
 def read_scores(form: NoteFormat, id_of_notes: str) -> "pd.Series[float]":
-    """`form.scores` by id."""
+    """The scores that `form.scores` holds or names, as a Series by note id."""
     source = form.scores
     if isinstance(source, pd.Series | Mapping):
         source, form = pd.Series(source).rename_axis("id").reset_index(name="score"), replace(form, score=None)

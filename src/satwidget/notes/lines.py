@@ -14,7 +14,10 @@ from satwidget.tables.table import LONGEST_NOTE
 
 
 class Lines:
-    """Made from a first `scan`, and its `rows` with their checksums. A note takes the position of its first row."""
+    """Notes that an export has split into lines or versions, put together again.
+
+    It is made from a first `scan`, and that scan's `rows` with their checksums. A note takes its first row's position.
+    """
 
     def __init__(self, scan: Scan, rows: pd.DataFrame) -> None:
         self._scan = scan
@@ -46,7 +49,7 @@ class Lines:
         scan.counts.remarks["with a line missing"] += int((notes["line"].max() > notes.size()).sum())
 
     def join(self, pieces: Iterable[Piece]) -> Iterator[tuple[NDArray[np.int64], Texts, Piece]]:
-        """From a second scan: positions and texts. Only the notes that still lack a line are held."""
+        """The whole notes' positions and texts, from a second scan. Only notes that still lack a line are held."""
         waiting: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
         for piece in pieces:
             span, whole = slice(piece.start, piece.start + len(piece.texts)), {}
@@ -64,7 +67,7 @@ class Lines:
             yield np.array(list(whole), dtype=np.int64), pa.array(whole.values(), pa.large_string()), piece
 
     def _latest_versions(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """By the date of the version's contact where the export has it, and else by its serial number."""
+        """The rows of each note's last version: by its contact's date if there is one, else by its serial number."""
         count = len(rows)
         for role in ("contact", "version"):
             if role in rows and (rows.groupby("id")[role].nunique() > 1).any():

@@ -42,7 +42,7 @@ class NoteTexts(NamedTuple):
 
 
 class NoteReader:
-    """Run `texts` to its end, then ask for `details`, which may leave out a few of those positions."""
+    """Reads a source of notes. Run `texts` to its end, then ask for `details`, which may leave out a few of them."""
 
     def __init__(self, source: Source, form: NoteFormat) -> None:
         parts = parts_of(source)
@@ -81,7 +81,7 @@ class NoteReader:
         return self._scan.counts
 
     def texts(self) -> Iterator[NoteTexts]:
-        """The next batch is parsed while the caller stores this one."""
+        """The notes' texts, a batch at a time. The next batch is parsed while the caller stores this one."""
         return _ahead(self._with_bytes(*batch) for batch in self._batches())
 
     def details(self) -> pd.DataFrame:
@@ -108,7 +108,7 @@ class NoteReader:
         return self._earlier if self._earlier and self._earlier.kept == receipt.rows == kept else receipt
 
     def worth_telling(self, receipt: Receipt) -> bool:
-        """Of a DataFrame, whose maker knows what it holds, only if rows are left out."""
+        """Whether to show the receipt: for files, and for a new DataFrame if rows of it are left out."""
         return self._earlier is None and bool(self.paths or receipt.left_out)
 
     def _batches(self) -> Iterator[tuple[NDArray[np.int64], Texts, float]]:

@@ -105,7 +105,7 @@ class Scan:
         return cell_refusal(origin.place(number), origin.columns[role], problem)
 
     def without_repeats(self, rows: pd.DataFrame, key: list[str], what: str, cure: str) -> pd.DataFrame:
-        """A row that is there twice, as after a join, counts once. Rows that share `key` and differ are refused."""
+        """The rows less exact repeats, as a join leaves them. Rows that share `key` and differ are refused."""
         shared = rows[rows.duplicated(key, keep=False)]
         repeats = shared.duplicated()
         different = shared[~repeats]

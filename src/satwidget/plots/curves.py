@@ -1,4 +1,4 @@
-"""The two plots of a review, on the tables of `Review.outlook`."""
+"""The two plots of a review, drawn from the tables of its curves."""
 
 import altair as alt
 import pandas as pd

@@ -7,7 +7,7 @@ from satwidget.plots.style import BLUE, ORANGE
 
 
 def evaluation_chart(rows: pd.DataFrame) -> alt.FacetChart:
-    """Columns: measure, method, trial, value."""
+    """A bar for each method's mean and a dot for each trial, by measure. `rows` has measure, method, trial, value."""
     base = alt.Chart().encode(y=alt.Y("method:N", title=None, sort=None))
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(values=[0, 0.5, 1], format="~g")
     means = base.mark_bar(color=BLUE, opacity=0.6, aria=False).encode(

@@ -11,7 +11,10 @@ _WIDTH, _HEIGHT, _STEP, _GAP = 230, 38, 60, 60
 
 
 def flow_chart(stages: Sequence[tuple[list[str], list[str]]]) -> alt.LayerChart:
-    """Each stage is the lines of its box, and those of a box beside it for what leaves there, if anything does."""
+    """A flow diagram, with a box for each stage.
+
+    A stage is the lines of its box, and those of a box beside it for what leaves there, if anything does.
+    """
     boxes = []
     lines: list[tuple[float, ...]] = []
     heads: list[tuple[float, float, str]] = []

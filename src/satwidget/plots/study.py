@@ -9,7 +9,7 @@ SIZE = {"width": 620, "height": 260}
 
 
 def heat_map_chart(rows: pd.DataFrame) -> alt.FacetChart:
-    """Columns: cohort, category, first and last (ranks), count, share."""
+    """Each label's share along each ranking. `rows` has cohort, category, first and last (ranks), count and share."""
     chart: alt.FacetChart = (
         alt.Chart(rows, width=SIZE["width"] - 130, height=alt.Step(22))
         .transform_calculate(before="datum.first - 1")
@@ -35,7 +35,7 @@ def heat_map_chart(rows: pd.DataFrame) -> alt.FacetChart:
 
 
 def yield_chart(rows: pd.DataFrame, *, precision: bool, series: str = "cohort") -> alt.Chart:
-    """Columns: `series`, k, and found or precision."""
+    """A line of positives found, or of precision, for each `series`. `rows` has that, k, and found or precision."""
     y = alt.Y("found:Q", title="Positives found")
     if precision:
         y = alt.Y("precision:Q", title="Precision among the first k", axis=alt.Axis(format="%"))
@@ -43,12 +43,12 @@ def yield_chart(rows: pd.DataFrame, *, precision: bool, series: str = "cohort") 
 
 
 def ratios_chart(rows: pd.DataFrame) -> alt.Chart:
-    """Columns: ratio, score, value."""
+    """A line for each ratio against the score. `rows` has ratio, score and value."""
     return _lines(rows, _score_axis(), alt.Y("value:Q", title="Ratio", axis=alt.Axis(format="%")), "ratio")
 
 
 def fits_chart(rows: pd.DataFrame) -> alt.Chart:
-    """Columns: curve, score, value."""
+    """A line for each model's curve against the score. `rows` has curve, score and value."""
     y = alt.Y("value:Q", title="Positives with a lower score", axis=alt.Axis(format="%"))
     return _lines(rows, _score_axis(), y, "curve")
 

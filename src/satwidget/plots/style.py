@@ -41,6 +41,6 @@ def pointer(data: alt.Chart, x: alt.X, tooltips: Sequence[alt.Tooltip]) -> alt.C
 
 
 def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
-    """With the rows inline, even if the user has Altair write its data to files or to a server."""
+    """The chart as Vega-Lite, with its rows inline even if the user has Altair write them to files or a server."""
     with alt.data_transformers.enable("default", max_rows=None):
         return chart.to_dict()

@@ -17,7 +17,10 @@ _LOOKS = {
 
 
 def timeline_chart(mentions: pd.DataFrame, spans: pd.DataFrame, *, dated: bool) -> alt.LayerChart:
-    """`mentions` has problem, at, status and sentence. `spans` has problem, start and end, in the order to show."""
+    """A line for each problem, with a mark for each mention.
+
+    `mentions` has problem, at, status and sentence. `spans` has problem, start and end, in the order to show.
+    """
     y = alt.Y("problem:N", title=None, sort=None, axis=alt.Axis(labelLimit=260, grid=True, ticks=False, labelPadding=8))
 
     def x(field: str) -> alt.X:

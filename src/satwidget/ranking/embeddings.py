@@ -18,7 +18,7 @@ _CHARACTERS = 20_000
 
 
 def check_embeddings(model: object) -> str:
-    """A folder as its full path, a name as it is, and "" for False."""
+    """The `embeddings` argument as it is stored: a folder's full path, a model's name, or "" for False."""
     if model is False:
         return ""
     if not isinstance(model, str | os.PathLike) or not str(model).strip():
@@ -32,7 +32,7 @@ def check_embeddings(model: object) -> str:
 
 
 def embed(model: str, texts: Iterable[str | None]) -> Iterator[Floats]:
-    """A batch of rows at a time, each of length 1."""
+    """The embeddings of `texts` as unit vectors, a batch of rows at a time."""
     if not find_spec("sentence_transformers"):
         raise SatwidgetError('Embeddings need sentence-transformers. Install the "embeddings" extra.')
     from sentence_transformers import SentenceTransformer
@@ -50,7 +50,7 @@ def embed(model: str, texts: Iterable[str | None]) -> Iterator[Floats]:
 
 
 def with_embeddings(features: Features, vectors: Floats) -> Features:
-    """They weigh as much as the topics. What all notes have in common is taken out first."""
+    """`features` with the centred embeddings as further topics, which weigh as much as the others."""
     centred = vectors - vectors.mean(axis=0)
     centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None] + np.float32(1e-6)
     return replace(features, topics=np.hstack([features.topics, centred]))

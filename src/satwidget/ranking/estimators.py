@@ -24,7 +24,14 @@ _BLOCK_ROWS = 4000
 
 
 class EstimatorLearner:
-    """Fits a fresh copy of `estimator` each time: to the texts if it takes those, else the terms, else the topics."""
+    """Ranks all notes with a fresh copy of `estimator`, fitted to the first of these that it accepts.
+
+    | the estimator takes | it is fitted to           |
+    |---------------------|---------------------------|
+    | strings             | the texts                 |
+    | sparse input        | the TF-IDF of their terms |
+    | anything else       | their topics              |
+    """
 
     def __init__(self, estimator: Any, features: Features, hints: Floats, texts: TextsAt) -> None:
         self._estimator, self._features, self._texts = estimator, features, texts
@@ -62,7 +69,7 @@ def check_estimator(estimator: Any) -> Any:
 
 
 def takes_text(estimator: Any) -> bool:
-    """Pipelines and searches do not pass this tag on, so their parts are asked."""
+    """Whether it is fitted to raw texts. Pipelines and searches do not pass that tag on, so their parts are asked."""
     parts = [estimator, *estimator.get_params().values()]
     return any(
         get_tags(part).input_tags.string
@@ -81,6 +88,7 @@ def is_trained(estimator: Any) -> bool:
 
 
 def text_scores(fitted: Any, texts: Iterable[str | None]) -> NDArray[np.float64]:
+    """A score for each text, from an estimator that is trained on texts."""
     if isinstance(fitted, SvmRanker):
         return np.asarray(fitted.decision_function(texts))
     with _guarded(type(fitted).__name__):
@@ -98,7 +106,7 @@ def _scores(fitted: Any, inputs: Any) -> NDArray[np.float64]:
 
 @contextmanager
 def _guarded(name: str) -> Iterator[None]:
-    """Another library's error may quote a note."""
+    """Replace the error of the estimator `name` with one of ours, since the original may quote a note."""
     try:
         yield
     except SatwidgetError:

@@ -1,4 +1,4 @@
-"""The default learner: weighted ridge regression, with more freedom for the terms that the positives share."""
+"""The default learner: weighted ridge regression, with a wider prior for the terms that the positives share."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ RIDGE = 2.0
 #: The positives together weigh this many times the negatives.
 POSITIVE_WEIGHT = 15.0
 TOPIC_WEIGHT = 0.2
-#: How many terms may be singled out as telling, and how much more freedom they get.
+#: How many terms may be singled out as telling, and how much prior variance they gain.
 TELLING_TERMS = 100
 TELLING_WEIGHT = 0.03
 #: The weight that a hint keeps once there are many labels, and the variance of what those may add to it.
@@ -49,30 +49,35 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """A score for every note, and the model that gave them."""
+
     #: For every note. Higher comes first.
     scores: Floats
     #: What made them, if that is linear, and its name for the log. Hints alone have neither.
     model: Model | None
     name: str | None
 
-    def best(self, count: int, unread: NDArray[np.bool_], places: NDArray[np.int64]) -> NDArray[np.intp]:
-        """The first `count` of the `unread` rows. Ties go by `places`, an order that says nothing about the labels."""
+    def best(self, count: int, unread: NDArray[np.bool_], tie_ranks: NDArray[np.int64]) -> NDArray[np.intp]:
+        """The `count` best of the `unread` rows. Ties go by `tie_ranks`, an order that is blind to the labels."""
         rows = np.flatnonzero(unread)
         if len(rows) > count:
             scores = self.scores[rows]
             rows = rows[scores >= np.partition(scores, -count)[-count]]
-        return rows[np.lexsort((places[rows], -self.scores[rows]))[:count]]
+        return rows[np.lexsort((tie_ranks[rows], -self.scores[rows]))[:count]]
 
 
 class Learner:
-    """Each fit starts from the last, which differs by a label or two."""
+    """Ranks all notes from the labels so far, by ridge regression in its dual form.
+
+    Each fit starts from the last one's dual coefficients, since the training sets differ by a label or two.
+    """
 
     def __init__(self, features: Features, hints: Floats) -> None:
         self._features, self._hints = features, hints
-        self._start = np.zeros(len(features), dtype=np.float32)
+        self._warm_start = np.zeros(len(features), dtype=np.float32)
 
     def rank(self, rows: NDArray[np.intp], labels: NDArray[np.bool_]) -> Ranking:
-        """From the `labels` of `rows`. Until one is positive there is nothing to learn, and the hints decide."""
+        """A ranking fitted to the `labels` of `rows`. Until one of them is positive, the hints are the scores."""
         if not labels.any():
             return Ranking(self._hints, None, None)
         kept = labels | (np.cumsum(~labels[::-1])[::-1] <= MOST_NEGATIVES)
@@ -87,40 +92,43 @@ class Learner:
         )
         positives, negatives = labels.sum(), max((~labels).sum(), 1)
         weights = np.where(labels, POSITIVE_WEIGHT * negatives / positives, 1)
-        slack = (RIDGE * weights.mean() / weights).astype(np.float32)
-        transposed, freedom = terms.T, self._freedom(terms[np.flatnonzero(labels)])
+        ridge_term = (RIDGE * weights.mean() / weights).astype(np.float32)
+        transposed, prior_variance = terms.T, self._prior_variance(terms[np.flatnonzero(labels)])
 
-        def product(shares: Floats) -> Floats:
-            return np.asarray(terms @ (freedom * (transposed @ shares)) + dense @ (shares @ dense) + slack * shares)
+        def product(dual: Floats) -> Floats:
+            """The kernel matrix, with the ridge term on its diagonal, times `dual`. The matrix is never formed."""
+            return np.asarray(
+                terms @ (prior_variance * (transposed @ dual)) + dense @ (dual @ dense) + ridge_term * dual
+            )
 
-        trust = HINT_WEIGHT + 1 / (len(rows) + 3)
-        shape, wanted = (len(rows), len(rows)), np.where(labels, 1, -1).astype(np.float32) - trust * hints
-        system = LinearOperator(shape, product, dtype=np.float32)
-        shares, _ = cg(system, wanted, self._start[rows], rtol=1e-3, maxiter=200)
-        self._start[rows] = shares
-        *topics, hint, _ = shares @ dense
+        hint_prior_mean = HINT_WEIGHT + 1 / (len(rows) + 3)
+        targets = np.where(labels, 1, -1).astype(np.float32) - hint_prior_mean * hints
+        system = LinearOperator((len(rows), len(rows)), product, dtype=np.float32)
+        dual_coefficients, _ = cg(system, targets, self._warm_start[rows], rtol=1e-3, maxiter=200)
+        self._warm_start[rows] = dual_coefficients
+        *topics, hint, _ = dual_coefficients @ dense
         model = Model(
-            freedom * (transposed @ shares),
+            prior_variance * (transposed @ dual_coefficients),
             TOPIC_WEIGHT**0.5 * np.array(topics, dtype=np.float32),
-            trust + HINT_VARIANCE**0.5 * hint,
+            hint_prior_mean + HINT_VARIANCE**0.5 * hint,
         )
         return Ranking(model.scores(self._features, self._hints), model, "default")
 
-    def _freedom(self, positives: sparse.csr_array) -> Floats:
+    def _prior_variance(self, positives: sparse.csr_array) -> Floats:
         """The prior variance of each term's weight: 1, and more for those that are far commoner among the positives.
 
         In a long note, the few words that decide its label would otherwise drown among the rest.
         """
         vocabulary, count = self._features.vocabulary, positives.shape[0]
-        freedom = np.ones(len(vocabulary), dtype=np.float32)
+        variance = np.ones(len(vocabulary), dtype=np.float32)
         counts = np.bincount(positives.indices, minlength=len(vocabulary))
         shared = np.flatnonzero(counts > 2)
         seen, expected = counts[shared], vocabulary.frequency[shared] * (count / vocabulary.notes)
         # The Poisson log likelihood ratio.
-        surprise = np.where(seen > expected, xlogy(seen, seen / expected) - seen + expected, 0)
-        best = np.argsort(-surprise, kind="stable")[:TELLING_TERMS]
-        if surprise.any():
-            shared, surprise = shared[best], (surprise[best] / (count + 3)) ** 3
-            squares = np.bincount(positives.indices, positives.data**2, len(vocabulary))[shared] / seen[best]
-            freedom[shared] += TELLING_WEIGHT * surprise / (1 + surprise.sum() / 10) / squares
-        return freedom
+        log_ratio = np.where(seen > expected, xlogy(seen, seen / expected) - seen + expected, 0)
+        best = np.argsort(-log_ratio, kind="stable")[:TELLING_TERMS]
+        if log_ratio.any():
+            shared, strength = shared[best], (log_ratio[best] / (count + 3)) ** 3
+            mean_square = np.bincount(positives.indices, positives.data**2, len(vocabulary))[shared] / seen[best]
+            variance[shared] += TELLING_WEIGHT * strength / (1 + strength.sum() / 10) / mean_square
+        return variance

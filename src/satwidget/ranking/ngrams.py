@@ -33,7 +33,7 @@ class Ngrams:
 
     @classmethod
     def commonest(cls, texts: Sequence[str], longest: int, fewest: int, most: int) -> "Ngrams":
-        """The `most` that are in the most `texts`, and in at least `fewest`."""
+        """The `most` n-grams that occur in the most texts, leaving out any that are in under `fewest`."""
 
         def distinct(batch: list[str]) -> Codes:
             words = Words(batch)
@@ -62,12 +62,12 @@ class Ngrams:
             words = Words(batch)
             columns, first, _ = self._found(words)
             shape = len(batch), len(self.terms)
-            places = words.text[first].astype(np.int32), columns.astype(np.int32)
-            return sparse.csr_array((np.ones(len(first), dtype=np.bool_), places), shape).astype(np.float64)
+            coordinates = words.text[first].astype(np.int32), columns.astype(np.int32)
+            return sparse.csr_array((np.ones(len(first), dtype=np.bool_), coordinates), shape).astype(np.float64)
 
         return on_all_cores(block, batches_of(texts))
 
-    def places(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    def occurrences(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
         """The column, start and end of every term in `text`."""
         words = Words([text])
         columns, first, last = self._found(words)

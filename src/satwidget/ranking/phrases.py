@@ -26,26 +26,29 @@ class Phrase:
 
 
 def by_learner(model: Model, features: Features, row: int, text: str) -> list[Phrase]:
-    columns, starts, ends = features.vocabulary.places(text)
+    columns, starts, ends = features.vocabulary.occurrences(text)
     own, added = model.contributions(features, row)
     return _strongest(columns, starts, ends, added[np.searchsorted(own, columns)])
 
 
 def by_svm(ranker: SvmRanker, text: str) -> list[Phrase]:
-    columns, starts, ends = Ngrams(ranker.terms_).places(text)
+    columns, starts, ends = Ngrams(ranker.terms_).occurrences(text)
     return _strongest(columns, starts, ends, ranker.weights_[columns])
 
 
 def _strongest(
     columns: NDArray[np.integer], starts: NDArray[np.intp], ends: NDArray[np.intp], added: NDArray[np.floating]
 ) -> list[Phrase]:
-    """`added` is for all of a term's places together, so it is shared out. Places that overlap become one."""
-    _, first, term, places = np.unique(columns, return_index=True, return_inverse=True, return_counts=True)
+    """The phrases of the terms that add most to the score, in the order of the text.
+
+    `added` is for all of a term's occurrences together, so it is split among them. Overlapping ones become one phrase.
+    """
+    _, first, term, counts = np.unique(columns, return_index=True, return_inverse=True, return_counts=True)
     best = np.argsort(-added[first], kind="stable")[:MOST_TERMS]
     shown = np.flatnonzero(np.isin(term, best) & (added > LEAST_SHARE * added.max(initial=0)))
     phrases: list[Phrase] = []
     for at in shown[np.argsort(starts[shown], kind="stable")][:MOST_PHRASES]:
-        phrase = Phrase(int(starts[at]), int(ends[at]), float(added[at] / places[term[at]]))
+        phrase = Phrase(int(starts[at]), int(ends[at]), float(added[at] / counts[term[at]]))
         if phrases and phrase.start < phrases[-1].end:
             last = phrases.pop()
             phrase = Phrase(last.start, max(last.end, phrase.end), last.weight + phrase.weight)

@@ -23,14 +23,14 @@ def mrmr(features: Any, labels: ArrayLike, count: int = 500) -> NDArray[np.intp]
     if total != len(positive):
         raise SatwidgetError(f"There are {total:,} rows of features but {len(positive):,} labels. Give one of each.")
     columns, ones = rows.tocsc(), np.bincount(rows.indices, minlength=width)
-    spread = xlogy(np.arange(total + 1), np.arange(total + 1))
-    margins = spread[ones] + spread[total - ones]
+    n_log_n = xlogy(np.arange(total + 1), np.arange(total + 1))
+    margins = n_log_n[ones] + n_log_n[total - ones]
 
     def information(present: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Of every column with a feature that these rows have, from the counts of their two-by-two table."""
+        """Each column's mutual information with a feature that the rows `present` have and the others lack."""
         both, size = np.bincount(rows[present].indices, minlength=width), len(present)
-        cells = spread[both] + spread[ones - both] + spread[size - both] + spread[total - size - ones + both]
-        return np.asarray((cells - margins - spread[size] - spread[total - size] + spread[total]) / total)
+        cells = n_log_n[both] + n_log_n[ones - both] + n_log_n[size - both] + n_log_n[total - size - ones + both]
+        return np.asarray((cells - margins - n_log_n[size] - n_log_n[total - size] + n_log_n[total]) / total)
 
     relevance, redundancy = information(np.flatnonzero(positive)), np.zeros(width)
     chosen: list[int] = []

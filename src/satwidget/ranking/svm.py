@@ -60,8 +60,8 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise SatwidgetError("These notes have no words in common to learn from. Check that they have text.")
         present = sparse.vstack(list(candidates.blocks(texts)), format="csr")
         chosen = mrmr(present, positive, self.features)
-        machine = LinearSVC(C=self.C, class_weight="balanced", random_state=0).fit(present[:, chosen], positive)
-        return self._take([candidates.terms[column] for column in chosen], machine.coef_[0], machine.intercept_[0])
+        svm = LinearSVC(C=self.C, class_weight="balanced", random_state=0).fit(present[:, chosen], positive)
+        return self._set_fitted([candidates.terms[column] for column in chosen], svm.coef_[0], svm.intercept_[0])
 
     def decision_function(self, texts: Iterable[str | None]) -> NDArray[np.float64]:
         """The scores. Higher means more likely positive."""
@@ -113,7 +113,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "SvmRanker":
-        return cls(**stored["settings"])._take(stored["terms"], stored["weights"], stored["intercept"])
+        return cls(**stored["settings"])._set_fitted(stored["terms"], stored["weights"], stored["intercept"])
 
     def save(self, path: PathName) -> None:
         """As plain JSON, which `load` reads without running any of it."""
@@ -130,7 +130,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise SatwidgetError("This ranker has not been trained. Call its fit with a review first.")
         return self.terms_
 
-    def _take(self, terms: list[str], weights: ArrayLike, intercept: float) -> Self:
+    def _set_fitted(self, terms: list[str], weights: ArrayLike, intercept: float) -> Self:
         self.terms_: list[str] = list(terms)
         self.weights_, self.intercept_ = np.asarray(weights, dtype=np.float64), float(intercept)
         self.classes_ = np.array([0, 1])

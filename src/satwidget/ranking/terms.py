@@ -24,7 +24,10 @@ _KIND_BITS = 2
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Terms are hashed to `bits`, with their kind above those. One that is too rare to learn from has no column."""
+    """The terms that are common enough to learn from, each with its column.
+
+    A term's bucket is its hash of `bits` bits, with its kind in the bits above those.
+    """
 
     notes: int
     bits: int
@@ -57,7 +60,7 @@ class Vocabulary:
         starts = np.searchsorted(text, np.arange(len(texts) + 1)).astype(np.int32)
         return sparse.csr_array((values, columns, starts), shape=(len(texts), len(self)))
 
-    def places(self, text: str) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.intp]]:
+    def occurrences(self, text: str) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.intp]]:
         """The column, start and end of every term in `text` that has a column."""
         words = Words([text])
         first, buckets = _terms(words, self.bits)

@@ -45,7 +45,7 @@ class Words:
 
 
 def mixed(codes: Codes) -> Codes:
-    """The high bits of the result depend on all bits of `codes`."""
+    """A hash of each of `codes`, whose high bits depend on all bits of the code."""
     codes = codes * _ODD
     return (codes ^ (codes >> np.uint64(32))) * _ODD
 

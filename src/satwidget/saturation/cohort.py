@@ -49,6 +49,7 @@ class Cohort:
         return self.first(dense[-1] + 1) if len(dense) and dense[-1] + 1 >= len(self) / 2 else self
 
     def first(self, count: int) -> "Cohort":
+        """The `count` records with the highest scores."""
         parts = self.scores[:count], self.labels[:count], self.categories[:count], self.details.iloc[:count]
         return Cohort(*parts, self.all_scores, self.whole)
 

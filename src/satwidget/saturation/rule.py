@@ -100,5 +100,5 @@ class ErrorBar:
             chances = stats.betabinom.pmf(too_few, self._positives, above + 1, self._totals - above)
             return bool(chances.sum(axis=0).mean() <= risk)
 
-        place = bisect_left(range(len(self._found)), True, key=safe)
-        return int((self._scores >= self._found[place]).sum()) if place < len(self._found) else None
+        index = bisect_left(range(len(self._found)), True, key=safe)
+        return int((self._scores >= self._found[index]).sum()) if index < len(self._found) else None

@@ -40,8 +40,8 @@ def precision_test(first: Any, second: Any, *, k: int = 1000, draws: int = 10_00
     one, other = precision_at(first, k), precision_at(second, k)
     in_one, in_other = round(one * k), round(other * k)
     positives = in_one + in_other
-    dealt = np.random.default_rng(seed).hypergeometric(positives, 2 * k - positives, k, size=draws)
-    as_extreme = int((np.abs(2 * dealt - positives) >= abs(in_one - in_other)).sum())
+    permuted = np.random.default_rng(seed).hypergeometric(positives, 2 * k - positives, k, size=draws)
+    as_extreme = int((np.abs(2 * permuted - positives) >= abs(in_one - in_other)).sum())
     return PermutationTest(k, one, other, (in_one - in_other) / k, (as_extreme + 1) / (draws + 1))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from satwidget._checks import as_confidence, as_labels, as_total
 from satwidget.stopping.wealth import Wealth
 
-#: The yield counts as rising once the positives' mean place is this many standard errors past the middle.
+#: The yield counts as rising once the positives' mean rank is this many standard errors past the middle.
 RISING = 1.0
 
 _lock = Lock()
@@ -63,11 +63,11 @@ class Bound:
         if seen is None or not all(map(bytes.startswith, sequence, seen)):
             self._restart()
         start = self.wealth.read
-        for place in [*(np.flatnonzero(labels[start:]) + start).tolist(), len(labels)]:
-            self.add_negatives(place - start, None if bets is None else bets[start:place])
-            if place < len(labels):
-                self.add_positive(bets is None or bool(bets[place]))
-            start = place + 1
+        for rank in [*(np.flatnonzero(labels[start:]) + start).tolist(), len(labels)]:
+            self.add_negatives(rank - start, None if bets is None else bets[start:rank])
+            if rank < len(labels):
+                self.add_positive(bets is None or bool(bets[rank]))
+            start = rank + 1
         self._seen, self._deferred = sequence, deferred
         return self
 
@@ -79,7 +79,7 @@ class Bound:
     def add_positive(self, bet: bool = True) -> None:
         self.wealth.pass_positive(bet)
         if bet:
-            self._places += self._bets + 0.5
+            self._rank_sum += self._bets + 0.5
             self._bets += 1
             self._lost += 1
 
@@ -89,7 +89,7 @@ class Bound:
 
     @property
     def rise(self) -> float:
-        return rise_of(self._places, self._lost, self._bets)
+        return rise_of(self._rank_sum, self._lost, self._bets)
 
     @property
     def doubted(self) -> bool:
@@ -114,14 +114,14 @@ class Bound:
     def _restart(self) -> None:
         self.wealth = copy(self._fresh)
         self._bets = self._lost = self._deferred = 0
-        self._places = 0.0
+        self._rank_sum = 0.0
 
 
-def rise_of(sum_of_places: float, positives: int, records: int) -> float:
-    """How late the positives came, in standard errors of a random order's mean place."""
-    return (sum_of_places / (positives * records) - 0.5) * math.sqrt(12 * positives) if positives else math.inf
+def rise_of(rank_sum: float, positives: int, records: int) -> float:
+    """How late the positives came, in standard errors of a random order's mean rank."""
+    return (rank_sum / (positives * records) - 0.5) * math.sqrt(12 * positives) if positives else math.inf
 
 
 def recall_of(found: int, positives: int) -> float:
-    """With no positives at all, none is missed."""
+    """`found` as a share of `positives`. With no positives at all none is missed, so it is 1."""
     return found / positives if positives else 1.0

@@ -1,6 +1,6 @@
 """A forecast of the positives left, from the falling yield of the review's own labels.
 
-The places of the positives found weigh a grid of `curves`. Each curve gives the odds that a positive lies below
+The ranks of the positives found weigh a grid of `curves`. Each curve gives the odds that a positive lies below
 the part read, which are then blurred, since real rankings follow no curve exactly. Given the odds, the count left
 is negative binomial. docs/stopping.md gives the model in full.
 """
@@ -78,11 +78,11 @@ class Forecast:
     ) -> None:
         further = labels[:0] if further is None else further
         prior = prior or Prior()
-        places = np.flatnonzero(labels) + 0.5
+        ranks = np.flatnonzero(labels) + 0.5
         self.total = total
-        self.found = len(places) + int(further.sum())
+        self.found = len(ranks) + int(further.sum())
         self._read = len(labels)
-        self._found_above = len(places)
+        self._found_above = len(ranks)
         self._missed = missed
         self._unread = total - len(labels) - len(further)
         self._samples = samples or Samples()
@@ -97,10 +97,10 @@ class Forecast:
         if at_random:
             log_odds, weight = self._curve_log_odds, self._curve_weight
         else:
-            counts = _shared_out(ndtri(places / max(total, 1)), np.ones(len(places)), _PROBITS)
-            fit = counts @ _log_lifts() - len(places) * np.log1p(-below)
-            self._curve_weight = softmax(_log_prior(prior.floor) + fit / np.sqrt(1 + len(places) / prior.burst))
-            sharp = _shared_out(self._curve_log_odds, self._curve_weight, _LOG_ODDS)
+            counts = _linear_binning(ndtri(ranks / max(total, 1)), np.ones(len(ranks)), _PROBITS)
+            fit = counts @ _log_lifts() - len(ranks) * np.log1p(-below)
+            self._curve_weight = softmax(_log_prior(prior.floor) + fit / np.sqrt(1 + len(ranks) / prior.burst))
+            sharp = _linear_binning(self._curve_log_odds, self._curve_weight, _LOG_ODDS)
             blurred = gaussian_filter1d(sharp, self._blur / (_LOG_ODDS[1] - _LOG_ODDS[0]), truncate=8)
             log_odds, weight = _LOG_ODDS, softmax(np.log(blurred + 1e-100) + self._sample_fit(_LOG_ODDS))
 
@@ -214,7 +214,7 @@ def _log_prior(chance_of_floor: float) -> Numbers:
     return np.asarray(np.log(np.append((1 - RANDOM_ORDER) * ranked / ranked.sum(), RANDOM_ORDER)))
 
 
-def _shared_out(values: Numbers, weights: Numbers, grid: Numbers) -> Numbers:
+def _linear_binning(values: Numbers, weights: Numbers, grid: Numbers) -> Numbers:
     """The weight at each point of an even `grid`, each value's being split between its two neighbours."""
     place = np.clip((values - grid[0]) / (grid[1] - grid[0]), 0, len(grid) - 1.001)
     left, part = place.astype(np.intp), place % 1

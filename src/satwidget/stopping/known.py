@@ -89,7 +89,7 @@ class KnownCases:
         return SHARE_OF_RISK * (1 - self.confidence) if enough else 0.0
 
     def tally(self, positive: NDArray[np.bool_], deferred: NDArray[np.bool_]) -> Tally:
-        """From the labels of the top of the ranking. A case that is read out of turn waits for its place."""
+        """Where they stand, given the labels of the top of the ranking. One read out of turn waits for its rank."""
         suspect = positive | deferred
         passed, ahead = self.places[self.places < len(positive)], self.places[self.places >= len(positive)]
         found = passed[positive[passed]]
@@ -104,9 +104,9 @@ class KnownCases:
         return Tally(cases, len(found), len(self.places) - cases, to_find, last, ceiling, unfit)
 
 
-def _earliness(places: NDArray[np.intp], positives: int) -> float:
-    """Wilcoxon's rank-sum statistic, in standard errors, for `places` among as many `positives`."""
-    if len(places) in (0, positives):
+def _earliness(ranks: NDArray[np.intp], positives: int) -> float:
+    """Wilcoxon's rank-sum statistic, in standard errors, for `ranks` among as many `positives`."""
+    if len(ranks) in (0, positives):
         return 0.0
-    variance = (positives + 1) * (positives - len(places)) / (12 * len(places))
-    return float((positives - 1) / 2 - places.mean()) / math.sqrt(variance)
+    variance = (positives + 1) * (positives - len(ranks)) / (12 * len(ranks))
+    return float((positives - 1) / 2 - ranks.mean()) / math.sqrt(variance)

@@ -150,7 +150,7 @@ def cheaper_route(gain: Gain, target: float, confidence: float, by_bets: float, 
 
 
 def _notes(gain: Gain, targets: Iterable[float], confidence: float, known: int | None) -> pd.DataFrame:
-    """The records read for each target by each proof."""
+    """The records to read, and the known cases needed, with a row for each target and proof."""
     levels = np.array(targets)
     rows = []
     for target, reached, by_bets in zip(

@@ -23,7 +23,7 @@ class Gain:
 
     @classmethod
     def assumed(cls, total: int, prevalence: float, auc: float) -> "Gain":
-        """For a ranker whose scores are normal, with one variance, among positives and among negatives."""
+        """The gain curve of a ranker whose scores are normal, with one variance, in positives and in negatives."""
         cutoffs = np.linspace(12, -8, 4001)
         found = prevalence * total * ndtr(math.sqrt(2) * ndtri(auc) - cutoffs)
         ranks = ranks_across(total, POINTS)
@@ -67,7 +67,7 @@ class Gain:
         return float(self.reaching(betaincinv(to_find, known - to_find + 1, 0.5)))
 
     def cost_by_audit(self, target: float, confidence: float) -> float:
-        """Reading down the ranking to the best point, and from there at random until the draws alone confirm.
+        """The records to read: down the ranking to the best point, then at random until the draws alone confirm.
 
         Against m positives left where there are really L, the best bets gain m - L - L log(m / L) in log wealth
         each time that the unread records shrink by a factor of e.

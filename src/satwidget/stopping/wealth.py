@@ -42,7 +42,7 @@ class Wealth:
         #: How often more positives turned up than any candidate left allowed, so that the bets began anew.
         self.restarts = 0
         self._log_limit = -math.log(risk)
-        # Sums of the 4th and 16th powers of the places of the positives: see `_recent_yield`.
+        # Sums of the 4th and 16th powers of the ranks of the positives: see `_recent_yield`.
         self._powers = (0.0, 0.0)
         self._admit_all()
 
@@ -68,9 +68,9 @@ class Wealth:
                 self._won += step
                 self._unread_sum += step * unread - step * (step - 1) // 2
             else:
-                places = np.flatnonzero(bets[done : done + step])
-                self._won += len(places)
-                self._unread_sum += len(places) * unread - int(places.sum())
+                with_bet = np.flatnonzero(bets[done : done + step])
+                self._won += len(with_bet)
+                self._unread_sum += len(with_bet) * unread - int(with_bet.sum())
             self.read += step
             done += step
             if self.read == self.round_ends:
@@ -102,9 +102,9 @@ class Wealth:
         self._log_wealth = np.zeros(len(self._lowest))
         self._start_round()
 
-    def _count_positives(self, count: int, place: float) -> None:
+    def _count_positives(self, count: int, rank: float) -> None:
         self.found += count
-        self._powers = self._powers[0] + count * place**4, self._powers[1] + count * place**16
+        self._powers = self._powers[0] + count * rank**4, self._powers[1] + count * rank**16
 
     def _now(self) -> NDArray[np.float64]:
         """Log wealth. The log of a win is convex in the records unread, so their mean never overstates it."""

@@ -24,10 +24,12 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     rows = [(name, *one) for name, evidence in zip(names, problems["evidence"], strict=True) for one in evidence]
     mentions = pd.DataFrame(rows, columns=["problem", "id", "at", "start", "end", "status", "sentence"])
     if not (dated := bool(mentions["at"].notna().all())):
-        mentions["at"] = _places(mentions["id"])
+        mentions["at"] = _ranks_of(mentions["id"])
     # Of a note's mentions, the one that says most.
-    telling = mentions["status"].map(STATUSES.index).groupby([mentions["problem"], mentions["at"]], sort=False).idxmin()
-    mentions = mentions.loc[telling]
+    strongest = (
+        mentions["status"].map(STATUSES.index).groupby([mentions["problem"], mentions["at"]], sort=False).idxmin()
+    )
+    mentions = mentions.loc[strongest]
     spans = mentions.groupby("problem", sort=False)["at"].agg(start="min", end="max")
     if dated:
         onsets = problems["onset"].groupby(names).min()
@@ -38,6 +40,6 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     return Figure(timeline_chart(shown, spans.reset_index(), dated=dated))
 
 
-def _places(ids: "pd.Series[str]") -> "pd.Series[int]":
-    """From 1, with "2" before "10"."""
-    return ids.map({id: place for place, id in enumerate(sorted(set(ids), key=lambda id: (len(id), id)), 1)})
+def _ranks_of(ids: "pd.Series[str]") -> "pd.Series[int]":
+    """Each id's rank from 1 among the distinct ids, with "2" before "10"."""
+    return ids.map({id: rank for rank, id in enumerate(sorted(set(ids), key=lambda id: (len(id), id)), 1)})

@@ -49,7 +49,7 @@ class NoteFormat:
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any], others: Sequence[str] = ()) -> "NoteFormat":
-        """Refuses a misspelt argument. `others` are the caller's own, for the advice."""
+        """The format that these arguments give. A misspelt one is refused, with advice that knows `others` too."""
         known = [field.name for field in fields(cls)]
         if unknown := arguments.keys() - set(known):
             name = unknown.pop()

@@ -91,7 +91,7 @@ def as_series(texts: Texts) -> "pd.Series[str]":
 
 
 def among(ids: Any, others: Any) -> NDArray[np.bool_]:
-    """For two columns of pandas, whose own `isin` makes a Python object of every id."""
+    """Whether each value is in the other column. pandas' own `isin` would make a Python object of every id."""
     left, right = (pa.array(column, pa.large_string()) for column in (ids, others))
     return np.asarray(pc.is_in(left, right))
 
@@ -130,7 +130,7 @@ def results(texts: Texts, decimal: str | None) -> NDArray[np.float64]:
 
 
 def _ungrouped(texts: Texts) -> Texts:
-    """With a plain minus, and without the spaces or apostrophes between thousands."""
+    """Numbers as text, with a plain minus and without the spaces or apostrophes between thousands."""
     texts = pc.replace_substring_regex(texts, r"^\x{2212}", "-")
     return pc.replace_substring_regex(texts, r"[\pZ'\x{2019}](\d{3})", r"\1")
 

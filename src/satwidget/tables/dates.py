@@ -20,7 +20,7 @@ _COUNTS = [(r"^\d{5}([.,]\d+)?$", 86_400_000, "1899-12-30"), (r"^1\d{12}$", 1, "
 
 
 def dates(texts: Texts, dayfirst: bool | None) -> NDArray[np.datetime64]:
-    """A cohort has few different days, so each is parsed once. The times of day are plain arithmetic."""
+    """A column of dates as timestamps. A cohort has few different days, so each is parsed only once."""
     texts = without_blanks(texts)
     parts = pc.extract_regex(texts.fill_null(""), _PARTS)
     days = pc.dictionary_encode(parts.field("day"))

@@ -89,7 +89,7 @@ def _as_utf8(stream: Stream, encoding: str) -> Any:
 
 
 def _chunks(body: Any, dialect: _Dialect) -> Iterator[tuple[memoryview, Fields | None]]:
-    """Whole rows with their fields. What never ends comes last, without."""
+    """The file in chunks of whole rows, each with its fields. A last row that never ends comes without fields."""
     # One buffer serves throughout, since fresh memory costs more than the parsing.
     buffer, held = memoryview(bytearray(CHUNK_BYTES)), 0
     while held <= _LONGEST_ROW and (count := body.readinto(buffer[held:])):

@@ -158,7 +158,7 @@ def _concept(concept: Any) -> Any:
 
 
 def _date(document: Resource) -> str | None:
-    """The first that is a whole date: FHIR allows a year or a month alone."""
-    places = ["date"], ["created"], ["context", "period", "start"], ["content", "attachment", "creation"], ["indexed"]
-    dates = (_dig(document, *keys) for keys in places)
+    """The document's date: the first candidate that has a day, since FHIR allows a year or a month alone."""
+    paths = ["date"], ["created"], ["context", "period", "start"], ["content", "attachment", "creation"], ["indexed"]
+    dates = (_dig(document, *keys) for keys in paths)
     return next((date for date in dates if isinstance(date, str) and len(date) >= len("2020-03-14")), None)

@@ -16,10 +16,9 @@ Places = NDArray[np.intp]
 
 
 class Fields:
-    """`data` starts with a row. With `spaced`, a space may stand between a separator and a quote.
+    """Where the cells of delimited `data` start and end. `data` must start with a row.
 
-    An even run of quotes never enters or leaves a field. An odd run after a separator does one or the other, and any
-    other odd run ends up outside. So the state is the parity of the former since the last of the latter.
+    With `spaced`, a space may stand between a separator and a quote.
     """
 
     def __init__(self, data: memoryview, separator: str, *, quotes: bool, spaced: bool) -> None:
@@ -75,7 +74,7 @@ class Fields:
         return cells.cast(pa.large_string())
 
     def _slices(self, starts: Places, stops: Places) -> Any:
-        """They must be in order, and apart."""
+        """The given stretches of the data, which must be in order and must not touch."""
         edges = np.column_stack([starts, stops]).astype(np.int64).ravel()
         buffers = [None, pa.py_buffer(edges), pa.py_buffer(self._data)]
         return pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers).take(np.arange(0, len(edges), 2))

@@ -14,7 +14,7 @@ NOTE_FILES = {".txt", ".text", ".md", ".rtf", ".html", ".htm"}
 
 
 def files_in(folder: Path) -> list[Path]:
-    """In the order of their names, less what systems and editors leave behind."""
+    """The files under a folder, sorted by name, without those that systems and editors leave behind."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -28,7 +28,10 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def open_folder(folder: Path, files: list[Path], encoding: str | None, *, render: bool) -> Table:
-    """A note's id is its file's name without the suffix or, if two have the same, its path within the folder."""
+    """A folder of notes as a table, with a row for each file.
+
+    A note's id is its file's name without the suffix or, if two have the same, its path within the folder.
+    """
     notes = [file for file in files if file.suffix.lower() in NOTE_FILES]
     unique = len({file.stem for file in notes}) == len(notes)
     name = f"the folder {folder.name} (in the order of their names)"

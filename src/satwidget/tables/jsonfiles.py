@@ -21,7 +21,7 @@ _START = re.compile(r"[^\s\ufeff]")
 
 
 def open_json(file: TextFile) -> Table:
-    """The columns are all the keys that any object has. Those of inner objects are joined, as in "meta.visit"."""
+    """A JSON file as a table, with a column for every key. Inner keys are joined, as in "meta.visit"."""
     names: dict[str, str] = {}
     for _, item, _ in objects_of(file):
         names |= {key: plain(key) for key in _flat(item) if key not in names}
@@ -55,7 +55,7 @@ def objects_of(file: TextFile) -> Iterator[tuple[int, dict[str, Any], float]]:
 
 
 def _is_one_document(file: TextFile) -> bool:
-    """JSON Lines are often named .json, and a list or an indented object is sometimes named .jsonl."""
+    """Whether the file is one JSON document and not JSON Lines. Its suffix is often wrong, so the content decides."""
     with file.open() as stream:
         top = stream.read(2**22).decode(file.encoding, errors="ignore").lstrip("\ufeff \t\r\n")
     first, _, rest = top.partition("\n")

@@ -31,7 +31,7 @@ SAMPLE_BYTES = 2**25
 
 
 def suffix_of(path: Path) -> str:
-    """In lower case, and without the .gz of a text format."""
+    """The file's suffix in lower case. For a gzipped text format, it is the suffix before the .gz."""
     inner = Path(path.stem).suffix.lower()
     return inner if path.suffix.lower() == ".gz" and inner in DELIMITED | JSON else path.suffix.lower()
 
@@ -62,7 +62,7 @@ def parts_of(source: Source) -> list[Path | pd.DataFrame]:
 
 
 def encoding_of(sample: bytes) -> str:
-    """One of the encodings that Excel and databases write. On short notes, a wider choice often guesses wrong."""
+    """The sample's encoding, among those that Excel and databases write. A wider choice often errs on short notes."""
     usual = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
     # The spaces show where a short file ends, so that a last letter such as "é" is not taken for half of one.
     found = chardet.detect(sample + b"    ", max_bytes=SAMPLE_BYTES, include_encodings=usual)["encoding"]

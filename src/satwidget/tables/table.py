@@ -63,7 +63,7 @@ def header_of(name: str, cells: Sequence[object]) -> list[str]:
 
 
 def even_rows(rows: Iterable[Row], name: str, width: int, counts: Counts) -> Iterator[Row]:
-    """Refuses a row that is shorter or longer than the header, unless it is empty or a database's footer."""
+    """The rows that fit the header. Any other is refused, unless it is empty or a database's footer."""
     for number, cells, done in rows:
         if len(cells) >= width and not any(cells[width:]):
             yield number, cells, done

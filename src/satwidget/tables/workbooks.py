@@ -56,7 +56,7 @@ def open_workbook(path: Path, name: str, expected: set[str], sheet: str | None) 
 
 
 def _cells(book: CalamineWorkbook, title: str, *, merges: bool) -> list[list[Any]]:
-    """A cell that is merged down over several rows holds for each of them."""
+    """A sheet's rows of cells. With `merges`, a cell that is merged down over several rows is in each of them."""
     sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
     cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     if not merges:
