@@ -17,7 +17,31 @@ from satwidget.tables.markup import all_as_seen
 
 
 def score_notes(ranker: Any, notes: Any, *, text: str | None = None) -> Any:
-    """`notes` with a `score` from a trained `ranker`, as `Review(ranker=...)` would give. Nothing is collected."""
+    """Add a ranker's score to each note of a Spark DataFrame.
+
+    The scoring runs on the executors, and nothing is brought to the driver. RTF and HTML are turned into text first,
+    so the scores are those that `Review(ranker=...)` would give.
+
+    Parameters
+    ----------
+    ranker : SvmRanker or scikit-learn pipeline
+        A classifier that is already trained on texts.
+    notes : pyspark.sql.DataFrame
+        A row for each note.
+    text : str, optional
+        The column that holds the text. By default it is found by its usual names, such as "text" or "note_text".
+
+    Returns
+    -------
+    pyspark.sql.DataFrame
+        `notes` with a column `score`, which replaces any of that name. It is null for a note without text.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> ranker = sw.ranking.load("seizures.json")  # doctest: +SKIP
+    >>> scored = sw.spark.score_notes(ranker, spark.table("notes"), text="note_text")  # doctest: +SKIP
+    """
     column = _column(notes, "text", text)
     if not estimators.is_trained(estimators.check_estimator(ranker)):
         raise SatwidgetError("Spark scores with a ranker that is trained on texts already. Fit it first.")
@@ -35,7 +59,31 @@ def score_notes(ranker: Any, notes: Any, *, text: str | None = None) -> Any:
 
 
 def shortlist(scored: Any, top: int = 50_000, *, text: str | None = None) -> pd.DataFrame:
-    """For `Review`: every note's other columns, so that the denominator is true, but the text of the `top` alone."""
+    """Bring scored notes from Spark to this machine, with the text of only the highest.
+
+    Every note gets a row, so that a review of the result counts recall against the whole cohort. Drop the columns
+    that you do not need first, since all the others are fetched for every note.
+
+    Parameters
+    ----------
+    scored : pyspark.sql.DataFrame
+        Notes with a text and a score column, as `score_notes` gives them.
+    top : int, default 50000
+        How many of the highest-scoring notes keep their text. Any that tie with the last keep it too.
+    text : str, optional
+        The column that holds the text. By default it is found by its usual names.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows and columns of `scored`, with the text missing below the top. Pass it to `Review` as the notes.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> scored = sw.spark.score_notes(ranker, spark.table("notes"))  # doctest: +SKIP
+    >>> review = sw.Review("seizures.review", sw.spark.shortlist(scored, top=10_000))  # doctest: +SKIP
+    """
     from pyspark.sql import functions
 
     column, score = _column(scored, "text", text), _column(scored, "score", None)

@@ -25,7 +25,26 @@ Tables = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):
-    """All are NaN where agreement beyond chance has no meaning: with no records, or with one label throughout."""
+    """A coefficient of agreement, with its interval.
+
+    All three are NaN where agreement beyond chance has no meaning: with no records, or with one label throughout.
+
+    Attributes
+    ----------
+    value : float
+        The coefficient: 1 for perfect agreement, and 0 for no more than chance gives.
+    low, high : float
+        The ends of its interval.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> kappa = sw.agreement.cohen_kappa("YYYYNNNN", "YYYNNNNN")
+    >>> kappa.value
+    0.75
+    >>> kappa.low < kappa.value < kappa.high
+    True
+    """
 
     value: float
     low: float
@@ -36,14 +55,70 @@ class Estimate(NamedTuple):
 
 
 def cohen_kappa(first: Iterable[Hashable], second: Iterable[Hashable], *, confidence: float = 0.95) -> Estimate:
-    """(observed - expected) / (1 - expected), where each reviewer labels by chance at their own rates (Cohen 1960)."""
+    """Measure how far two reviewers agree beyond chance, by Cohen's kappa.
+
+    Kappa is (observed - expected) / (1 - expected), where "expected" is the agreement of two reviewers who label at
+    random, each at their own rates.
+
+    Parameters
+    ----------
+    first, second : iterable
+        Each reviewer's labels for the same records, in the same order. Labels may be of any kind, and have no order.
+        A record that lacks either label (None or NaN) is left out.
+    confidence : float, default 0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Estimate
+        `value`, `low` and `high`. The interval comes from the Dirichlet posterior of the confusion table, so it has a
+        width even if no disagreement was seen.
+
+    References
+    ----------
+    Cohen, "A coefficient of agreement for nominal scales" (1960).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> first = ["Yes"] * 25 + ["No"] * 25
+    >>> second = ["Yes"] * 20 + ["No"] * 30
+    >>> print(sw.agreement.cohen_kappa(first, second))
+    0.80 (0.59 to 0.92)
+    """
     return _estimate(_counts(first, second), _kappa, confidence)
 
 
 def krippendorff_alpha(first: Iterable[Hashable], second: Iterable[Hashable], *, confidence: float = 0.95) -> Estimate:
-    """1 - observed / expected disagreement, where chance pairs any two of all labels given (Krippendorff 2004).
+    """Measure how far two labels of each record agree beyond chance, by Krippendorff's alpha.
 
-    It does not matter who gave which label, so the pairs may come from any number of reviewers.
+    Alpha is 1 - observed / expected disagreement, where chance pairs any two of all the labels given. It does not
+    matter who gave which label, so the pairs may come from any number of reviewers.
+
+    Parameters
+    ----------
+    first, second : iterable
+        The two labels of each record, in the same order. Labels may be of any kind, and have no order. A record that
+        lacks either label (None or NaN) is left out.
+    confidence : float, default 0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Estimate
+        `value`, `low` and `high`, with an interval like that of `cohen_kappa`.
+
+    References
+    ----------
+    Krippendorff, "Content Analysis: An Introduction to Its Methodology" (2004).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> first = ["Yes"] * 25 + ["No"] * 25
+    >>> second = ["Yes"] * 20 + ["No"] * 30
+    >>> round(sw.agreement.krippendorff_alpha(first, second).value, 3)
+    0.8
     """
     counts = _counts(first, second)
     values = 2 * counts.sum()

@@ -31,7 +31,28 @@ _ROW = {"style": {"description_width": "140px"}, "layout": {"width": "560px", "m
 
 
 def review_form(source: PathName) -> ipywidgets.VBox:
-    """A form that starts the review of a file of notes, or carries on with it. The review is kept beside the file."""
+    """Show a form that starts a review of a file of notes, or carries on with one.
+
+    It is the page of `satwidget open`, for use in a notebook. The form asks for the columns and the labels, and then
+    gives way to the workbench. The review of "notes.csv" is kept beside it, as "notes.csv.review".
+
+    Parameters
+    ----------
+    source : str or Path
+        A file or folder of notes, or the file of a review that exists.
+
+    Returns
+    -------
+    ipywidgets.VBox
+        The form. Make it the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> pd.DataFrame({"id": [1, 2], "text": ["Seizure at home.", "Ear pain."]}).to_csv("notes.csv", index=False)
+    >>> form = sw.review_form("notes.csv")
+    """
     return _Form(as_path(source, "The file")).page
 
 

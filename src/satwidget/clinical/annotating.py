@@ -17,10 +17,36 @@ Spans = Iterable[Any] | None
 
 
 def annotate(text: str | None, spans: Spans = None, *, terms: Terms = None) -> list[Mention]:
-    """The conditions in an English note, in order, each with its attributes and its status.
+    """Find the conditions in an English note, and say of each whether the patient has it.
 
-    With `spans`, pairs of a start and an end, it describes exactly those, in their order. `terms` adds your own
-    words for conditions: a list, or a mapping such as {"SE": "status epilepticus"}, in which None ignores a word.
+    It works by rules, with no download. Its output is a reading aid until a person has checked it.
+
+    Parameters
+    ----------
+    text : str or None
+        The note, of up to 10 million characters. None counts as empty.
+    spans : list of (int, int), optional
+        The starts and ends of conditions that you have found yourself. Exactly those are then described, in their
+        order. By default the rules find the conditions.
+    terms : dict or list of str, optional
+        Your own words for conditions, beside the built-in vocabulary. A dict maps each to its condition, as in
+        {"SE": "status epilepticus"}, or to None to ignore that word. By default there are none.
+
+    Returns
+    -------
+    list of Mention
+        The conditions in the order of the text, each with its attributes and its `status`.
+
+    References
+    ----------
+    Mowery et al., "Semantic Annotation of Clinical Events for Generating a Problem List" (AMIA 2013).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> text = "No fever. Mother has asthma. Seizing now."
+    >>> [(text[one.start : one.end], one.status) for one in sw.clinical.annotate(text)]
+    [('fever', 'negated'), ('asthma', 'other'), ('Seizing', 'active')]
     """
     tokens, conditions, _ = read(text, spans, terms)
     return [mention_of(found, tokens) for found in conditions]

@@ -27,32 +27,95 @@ from satwidget.errors import SatwidgetError
 
 
 class Entity(NamedTuple):
+    """A marked stretch of a note, in an `Annotation`.
+
+    Attributes
+    ----------
+    kind : str
+        "condition", "reference event", "time point", "duration", "aspectual phase" or "ordering word".
+    start, end : int
+        Its words are `text[start:end]`.
+    marked : dict
+        The attributes that are not at their default. A condition may also have a "status", which overrules the one
+        that follows from its attributes.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> entity = sw.clinical.analyse("No fever.").entities[1]
+    >>> entity
+    Entity(kind='condition', start=3, end=8, marked={'existence': 'no'})
+    >>> entity.attributes["experiencer"]
+    'patient'
+    """
+
     kind: str
     start: int
     end: int
-    #: Only those that are not at their default. A condition may also have a "status" that overrules the rules.
     marked: Mapping[str, Any]
 
     @property
     def attributes(self) -> dict[str, Any]:
+        """All attributes of its kind by name: those `marked`, and the defaults of the others."""
         return DEFAULTS[self.kind] | dict(self.marked)
 
 
 class Relation(NamedTuple):
+    """A link from one entity of an `Annotation` to another.
+
+    Attributes
+    ----------
+    source, target : int
+        The numbers of the two entities. The source is the one that says something about the target.
+    role : str
+        "modifies" or, from an ordering word, "first" or "second". The word says that its first precedes, follows or
+        happens during its second.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> list(sw.clinical.analyse("Fever for 3 days.").relations)
+    [Relation(source=2, target=1, role='modifies')]
+    """
+
     source: int
     target: int
-    #: "modifies" or, from an ordering word, "first" and "second": the first precedes, or follows, the second.
     role: str
 
 
 @dataclass(frozen=True, repr=False)
 class Annotation:
-    """It never changes: each edit returns a new one."""
+    """All entities and relations of one note, as the rules or a person marked them.
+
+    It never changes: each edit returns a new one. `analyse` and `Review.annotation` give one.
+
+    Parameters
+    ----------
+    text : str
+        The note.
+    entities : dict of int to Entity, optional
+        The marked stretches, each under its number. By default there are none.
+    relations : frozenset of Relation, optional
+        The links between them. By default there are none.
+    confirmed : bool, default False
+        Whether a person has finished checking it.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> annotation = sw.clinical.Annotation("Fever since Monday.").add("condition", 0, 5).add("duration", 6, 18)
+    >>> annotation = annotation.link(2, 1)
+    >>> annotation
+    <Annotation with 2 entities and 1 relations, unconfirmed>
+    >>> annotation.statuses()
+    {1: 'active'}
+    >>> annotation.set(1, existence="no").statuses()
+    {1: 'negated'}
+    """
 
     text: str
     entities: Mapping[int, Entity] = field(default_factory=dict)
     relations: frozenset[Relation] = frozenset()
-    #: Whether a person has finished checking it.
     confirmed: bool = False
 
     def __repr__(self) -> str:
@@ -60,23 +123,78 @@ class Annotation:
         return f"<Annotation with {len(self.entities):,} entities and {len(self.relations):,} relations, {state}>"
 
     def add(self, kind: str, start: int, end: int, **attributes: Any) -> "Annotation":
-        """The new entity gets the number after the highest."""
+        """Mark a further entity. It gets the number after the highest.
+
+        Parameters
+        ----------
+        kind : str
+            "condition", "reference event", "time point", "duration", "aspectual phase" or "ordering word".
+        start, end : int
+            Its words are `text[start:end]`.
+        **attributes
+            Any attributes that are not to be at their default, as in `set`.
+
+        Returns
+        -------
+        Annotation
+            A copy with that change.
+        """
         entity = checked_entity(kind, start, end, attributes, len(self.text))
         return replace(self, entities={**self.entities, max(self.entities, default=0) + 1: entity})
 
     def set(self, id: int, **attributes: Any) -> "Annotation":
-        """None puts an attribute back to its default, and leaves the status to the rules."""
+        """Change attributes of an entity.
+
+        Parameters
+        ----------
+        id : int
+            The entity's number.
+        **attributes
+            The new values, such as `existence="no"`. `clinical.ATTRIBUTES` lists them for each kind. A condition also
+            takes a `status`, which overrules its attributes. None puts an attribute or the status back to its default.
+
+        Returns
+        -------
+        Annotation
+            A copy with that change.
+        """
         kind, start, end, marked = self._entity(id)
         entity = checked_entity(kind, start, end, {**marked, **attributes}, len(self.text))
         return replace(self, entities={**self.entities, id: entity})
 
     def remove(self, id: int) -> "Annotation":
+        """Remove an entity, with its relations.
+
+        Parameters
+        ----------
+        id : int
+            The entity's number.
+
+        Returns
+        -------
+        Annotation
+            A copy with that change.
+        """
         self._entity(id)
         entities = {other: entity for other, entity in self.entities.items() if other != id}
         return replace(self, entities=entities, relations=frozenset(one for one in self.relations if id not in one[:2]))
 
     def link(self, source: int, target: int) -> "Annotation":
-        """Relate two entities, in whichever direction the scheme allows. An ordering word takes two, in order."""
+        """Relate two entities.
+
+        An event modifies a condition. A time, a duration or a phase modifies a condition or an event. An ordering word
+        is linked twice: to its first, and then to its second.
+
+        Parameters
+        ----------
+        source, target : int
+            The entities' numbers. They are swapped if only the other direction is allowed.
+
+        Returns
+        -------
+        Annotation
+            A copy with that change.
+        """
         for one, other in [(source, target), (target, source)]:
             if can_link(self._entity(one), self._entity(other)):
                 if any(relation[:2] == (one, other) for relation in self.relations):
@@ -93,13 +211,43 @@ class Annotation:
         )
 
     def unlink(self, one: int, other: int) -> "Annotation":
+        """Remove the relation between two entities, if there is one.
+
+        Parameters
+        ----------
+        one, other : int
+            The entities' numbers, in either order.
+
+        Returns
+        -------
+        Annotation
+            A copy with that change.
+        """
         return replace(self, relations=frozenset(link for link in self.relations if {*link[:2]} != {one, other}))
 
     def statuses(self) -> dict[int, str]:
+        """Give the status of each condition: the one that was set, or else the one that its attributes give.
+
+        Returns
+        -------
+        dict of int to str
+            The statuses by the entities' numbers.
+        """
         return {id: status for id, _, status, _, _ in self._conditions()}
 
     def mentions(self, terms: Terms = None) -> list[Mention]:
-        """Its conditions, in the order of the text."""
+        """Give the conditions as mentions, with this annotation's attributes and statuses.
+
+        Parameters
+        ----------
+        terms : dict or list of str, optional
+            Your own words for conditions, as in `annotate`, by which to name them. By default there are none.
+
+        Returns
+        -------
+        list of Mention
+            The conditions, in the order of the text.
+        """
         conditions = sorted(self._conditions(), key=lambda row: row[1][1:3])
         found = annotate(self.text, [entity[1:3] for _, entity, *_ in conditions], terms=terms)
         return [
@@ -131,7 +279,31 @@ class Annotation:
 
 
 def analyse(text: str | None, *, terms: Terms = None, suggest: bool = True) -> Annotation:
-    """All that the rules find in a note. Without `suggest`, only its conditions, each with the default attributes."""
+    """Mark everything that the rules find in a note, in a form that can be corrected.
+
+    Beside the conditions of `annotate`, it has events, times, durations, phases, ordering words and their relations.
+
+    Parameters
+    ----------
+    text : str or None
+        The note. None counts as empty.
+    terms : dict or list of str, optional
+        Your own words for conditions, as in `annotate`. By default there are none.
+    suggest : bool, default True
+        False marks only the conditions, each with the default attributes, for an annotator to fill in.
+
+    Returns
+    -------
+    Annotation
+        The entities, numbered from 1, and their relations. It is unconfirmed.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> text = "Fever for 3 days."
+    >>> [(one.kind, text[one.start : one.end]) for one in sw.clinical.analyse(text).entities.values()]
+    [('condition', 'Fever'), ('duration', '3 days')]
+    """
     tokens, conditions, everything = read(text, None, terms)
     if not suggest:
         return Annotation(tokens.text, {id: Entity(CONDITION, *one.span, {}) for id, one in enumerate(conditions, 1)})

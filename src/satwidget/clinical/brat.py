@@ -17,7 +17,29 @@ _ONE_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 
 def to_brat(annotation: Annotation) -> str:
-    """The .ann file. An entity that crosses a line break is in fragments, as brat requires."""
+    """Write an annotation in the standoff format of the brat annotation tool.
+
+    An entity that crosses a line break is written in fragments, as brat requires. Unless the annotation is confirmed,
+    each entity gets the attribute "unconfirmed".
+
+    Parameters
+    ----------
+    annotation : Annotation
+        The annotation of one note.
+
+    Returns
+    -------
+    str
+        The content of the note's .ann file.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> print(sw.clinical.to_brat(sw.clinical.analyse("No fever.")))
+    T1  condition 3 8  fever
+    A1  existence T1 no
+    A2  unconfirmed T1
+    """
     lines, attributes = [], []
     for id, entity in annotation.entities.items():
         pieces = list(_ONE_LINE.finditer(annotation.text, entity.start, entity.end))
@@ -49,7 +71,32 @@ def brat_configuration() -> str:
 
 
 def from_brat(standoff: str, text: str, *, name: str = "the .ann file") -> Annotation:
-    """An entity in fragments reaches from its first to its last. brat's notes and normalisations are passed over."""
+    r"""Read an annotation from the standoff format of the brat annotation tool.
+
+    An entity in fragments reaches from its first to its last. brat's notes and normalisations are passed over, and
+    its events and equivalences are refused.
+
+    Parameters
+    ----------
+    standoff : str
+        The content of the .ann file.
+    text : str
+        The note. Each entity's words must be at its offsets in it.
+    name : str, default "the .ann file"
+        What an error message calls the file.
+
+    Returns
+    -------
+    Annotation
+        It is confirmed if it has entities, and none has the attribute "unconfirmed".
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> annotation = sw.clinical.from_brat("T1\tcondition 3 8\tfever\nA1\texistence T1 no\n", "No fever.")
+    >>> annotation.statuses(), annotation.confirmed
+    ({1: 'negated'}, True)
+    """
     entities: dict[int, Entity] = {}
     relations, confirmed = set(), True
     lines = [(number, line.rstrip("\r")) for number, line in enumerate(standoff.split("\n"), 1) if line.strip()]

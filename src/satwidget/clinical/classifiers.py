@@ -37,11 +37,45 @@ Mentions = pd.DataFrame | Iterable[Mention]
 
 
 class StatusStudy:
-    """Fits to mentions whose status people have checked, such as those of `Review.annotations()`.
+    """Learn a condition's status from its attributes, with a decision tree, naive Bayes and a linear SVM.
 
-    - selection: for each attribute and model, the share of folds that chose it. A final model has all that any did.
-    - results: accuracy, ROC area, precision, recall and F1 on the held-out 30%, weighted by status.
-    - by_status: the last four for each status.
+    The models are fitted to 70% of the mentions, and tested on the rest. In each fold of the 70%, a best-first search
+    chooses among the ten attributes and the phase. A final model has every attribute that any fold chose. Unless
+    people have overruled statuses, the models only learn the rules back.
+
+    Parameters
+    ----------
+    mentions : pandas.DataFrame or list of Mention
+        At least 50 mentions whose status people have checked, with two statuses or more among them, such as those of
+        `Review.annotations()`. If a table has a `confirmed` column, only its confirmed rows are used.
+    folds : int, default 10
+        The number of folds in which attributes are chosen, from 2 to 25.
+    seed : int, default 0
+        The seed of the split.
+
+    Attributes
+    ----------
+    selection : pandas.DataFrame
+        For each attribute and model, the share of the folds that chose it.
+    results : pandas.DataFrame
+        Each model's `accuracy`, `roc_area`, `precision`, `recall` and `f1` on the test set, weighted by the size of
+        each status. The row "commonest status" is a baseline.
+    by_status : pandas.DataFrame
+        The last four for each model and status, with the number of `mentions`.
+
+    References
+    ----------
+    Mowery et al., "Semantic Annotation of Clinical Events for Generating a Problem List" (AMIA 2013).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> mentions = sw.clinical.annotate("No fever. Has a cough. " * 30)
+    >>> study = sw.clinical.StatusStudy(mentions, folds=2)
+    >>> study.results["accuracy"].round(2).to_dict()
+    {'commonest status': 0.5, 'decision tree': 1.0, 'naive Bayes': 1.0, 'SVM': 1.0}
+    >>> study.predict(sw.clinical.annotate("Denies headache."))
+    ['negated']
     """
 
     def __init__(self, mentions: Mentions, *, folds: int = 10, seed: int = 0) -> None:
@@ -82,7 +116,20 @@ class StatusStudy:
         return self.results.round(3).to_string()
 
     def predict(self, mentions: Mentions, model: str = "SVM") -> list[str]:
-        """The status of each mention by one of the final models."""
+        """Predict the status of mentions with one of the final models.
+
+        Parameters
+        ----------
+        mentions : pandas.DataFrame or list of Mention
+            The mentions, with their attributes and phase.
+        model : {"SVM", "decision tree", "naive Bayes"}, default "SVM"
+            The model to ask.
+
+        Returns
+        -------
+        list of str
+            A status for each mention.
+        """
         if model not in MODELS:
             raise SatwidgetError(f"model is one of: {', '.join(MODELS)}.")
         codes = _codes(_frame(mentions))

@@ -60,10 +60,43 @@ class Problem(NamedTuple):
 
 
 def problem_list(notes: Any, *, by: str | None = None, terms: Terms = None, **columns: Any) -> pd.DataFrame:
-    """A row for each problem, with its status, its onset and the sentences behind it.
+    """Merge the conditions in a person's notes into a list of problems.
 
-    `notes` is a text, a list of one patient's texts from the oldest on, or a table for `read_notes` with its `columns`.
-    A table gets a list for each "patient", "group" or "note": `by` says which, or else the first that it has.
+    Mentions of one concept become one problem, and somebody else's stay apart from the patient's. The latest note
+    sets the status, except that a problem which was active and is now denied is "resolved".
+
+    Parameters
+    ----------
+    notes : str, list of str, or a source for `read_notes`
+        One text, one person's texts from the oldest on, or a table of notes.
+    by : {"patient", "group", "note"}, optional
+        What gets a list of its own, in a table. By default, the first of these that the table has.
+    terms : dict or list of str, optional
+        Your own words for conditions, as in `annotate`. By default there are none.
+    **columns
+        For a table, the arguments of `read_notes`, such as `patient="mrn"` and `date="note_date"`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each problem, with the active ones first in each list. For a table, the first column says whose
+        list it is. The others are:
+
+        - `problem`, `concept`, `experiencer`, `status`: what it is, who has it, and how it stands.
+        - `onset`, `onset_text`: the earliest day that can be worked out for it, and the note's words for that.
+        - `first_seen`, `last_seen`: the dates of the first and last notes that mention it.
+        - `mentions`, `sentences`, `evidence`: the number of mentions, their sentences, and where each one is.
+        - `confirmed`: whether a person has checked those notes, which is False here.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> notes = ["History of asthma. Fever and cough.", "No fever. Still coughing."]
+    >>> sw.clinical.problem_list(notes)[["problem", "status", "mentions"]]
+      problem    status  mentions
+    0   Cough    active         2
+    1  Asthma  inactive         1
+    2   Fever  resolved         2
     """
     vocabulary, frame = vocabulary_with(terms), _as_frame(notes, columns)
     with progress("Finding conditions") as advance:

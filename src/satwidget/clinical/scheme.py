@@ -59,12 +59,67 @@ TARGETS = {
 
 
 class Mention(NamedTuple):
-    """A condition at `text[start:end]` of its note, with the paper's ten attributes."""
+    """One place where a note names a condition, with what the note says about it. `annotate` gives these.
+
+    From `experiencer` to `phase`, the first value listed is the default. The repr shows no words of the note.
+
+    Attributes
+    ----------
+    start, end : int
+        The condition's words are `text[start:end]`.
+    status : str
+        The first of these that fits: "other" (somebody else's, or in the future), "negated", "proposed" (of moderate
+        or low certainty), "inactive" (before the visit), "resolved" (said to have ended), "active".
+    concept : str or None
+        Its identifier in the vocabulary, or None if the vocabulary lacks it.
+    name : str
+        Its name in the vocabulary, or else its own words.
+    experiencer : str
+        Who has it: "patient" or "other".
+    existence : str
+        "yes", or "no" if it is denied.
+    certainty : str
+        "unmarked", "high", "moderate" or "low".
+    change : str
+        "unmarked", "changing", "unchanging", "decreasing", "increasing", "worsening", "improving" or "recurrence".
+    intermittency : str
+        Whether it comes and goes: "unmarked", "yes" or "no".
+    mental_state : str
+        Whether it is the subject of somebody's thoughts, such as a worry: "no" or "yes".
+    conditional : str
+        Whether it depends on something, as in "return if": "no" or "yes".
+    relation_to_visit : str
+        When it happened: "overlaps", "before" or "after".
+    magnitude_before : float or str
+        How long before the visit it began: "not applicable", "not clear", "date given", or a number.
+    units_before : str
+        The same three, or that number's unit: "hours", "days", "weeks", "months" or "years".
+    phase : str
+        "unmarked", or "initiation", "continuation" or "culmination" if a word says that it began, goes on or ended.
+    time : (int, int) or None
+        The start and end of the words that give its time or duration, if any do.
+    sentence : (int, int)
+        The start and end of its sentence.
+    section : str or None
+        The section of the note that it is in, if the rules know its heading.
+
+    References
+    ----------
+    Mowery et al., "Semantic Annotation of Clinical Events for Generating a Problem List" (AMIA 2013).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> (mention,) = sw.clinical.annotate("Possible pneumonia for 3 days.")
+    >>> mention
+    <Mention 9:18, proposed>
+    >>> mention.certainty, mention.magnitude_before, mention.units_before
+    ('low', 3.0, 'days')
+    """
 
     start: int
     end: int
     status: str
-    #: The vocabulary's identifier and name. A condition that it lacks has no identifier, and its own words as name.
     concept: str | None
     name: str
     experiencer: str
@@ -77,9 +132,7 @@ class Mention(NamedTuple):
     relation_to_visit: str
     magnitude_before: float | str
     units_before: str
-    #: That of the aspectual phase which modifies it, or "unmarked".
     phase: str
-    #: The start and end of the time that modifies it, if one does, and of its sentence.
     time: tuple[int, int] | None
     sentence: tuple[int, int]
     section: str | None

@@ -18,13 +18,66 @@ TRAINING_ENCOUNTERS = 1500
 
 
 def cohort(year: int = 2020, encounters: int = 6000, seed: str | None = None) -> pd.DataFrame:
-    """A year of scored synthetic notes, the same for each `seed`. `truth` is the encounter's right label."""
+    """Make a year of synthetic emergency notes about children, a few of whom had status epilepticus.
+
+    Each encounter has one to three notes. They are scored by a classifier that was fitted to another synthetic year.
+
+    Parameters
+    ----------
+    year : int, default 2020
+        The year of the dates and in the ids.
+    encounters : int, default 6000
+        The number of encounters.
+    seed : str, optional
+        The same seed always gives the same notes. By default the year is the seed.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each note: `note_id`, `encounter_id`, `date`, `note_type`, `text`, `score`, and `truth`, which is
+        the encounter's right label among `demo.LABELS`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> notes = sw.demo.cohort(encounters=100)
+    >>> notes[["note_id", "note_type", "truth"]].head(3)
+                note_id         note_type          truth
+    0  SYN-2020-00001-1  ED provider note     No seizure
+    1  SYN-2020-00002-1      Consult note  Brief seizure
+    2  SYN-2020-00002-2      Nursing note  Brief seizure
+    """
     notes = _notes(year, encounters, seed)
     return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
 
 
 def finished_review(year: int = 2013, encounters: int = 6000, read: int = 1500) -> pd.DataFrame:
-    """That year in the layout of the saturation paper's tables, with its top `read` encounters labelled."""
+    """Make the table of a synthetic review that was stopped part of the way, in the saturation paper's layout.
+
+    Use it as a review's `reference`, or as a cohort of a `SaturationStudy`.
+
+    Parameters
+    ----------
+    year : int, default 2013
+        The year of the `cohort` that was reviewed.
+    encounters : int, default 6000
+        The number of encounters.
+    read : int, default 1500
+        How many of them, from the top, have their label.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each note, from the highest score down: the encounter (`ED_ENC_NUM`), the score (`Proc1SVM`) and the
+        label (`Category`). `Category2` is "positives" or "negatives" for an encounter's top note, and "automatic" for
+        its others. The last two columns are empty for unread encounters.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> sw.demo.finished_review(encounters=100, read=30)["Category2"].value_counts().to_dict()
+    {'automatic': 40, 'negatives': 29, 'positives': 1}
+    """
     notes = cohort(year, encounters).sort_values("score", ascending=False, kind="stable", ignore_index=True)
     labelled = pd.factorize(notes["encounter_id"])[0] < read
     verdict = np.where(notes["truth"].map(LABELS), "positives", "negatives")

@@ -24,9 +24,32 @@ _TESTS = {
 
 
 def hospital(patients: int = 3000, seed: int = 0) -> tuple[pd.DataFrame, list[str]]:
-    """Synthetic events, and the ids of the eligible: diabetes on metformin, HbA1c of 7.5% or more, sound kidneys.
+    """Make a synthetic hospital's events, and say who in it is eligible for a made-up trial.
 
-    They must also be under 75, which the events do not show.
+    The trial wants diabetes on metformin, an HbA1c of 7.5% or more, and no kidney disease. It also wants an age under
+    75, which the events do not show, so some who look eligible are not.
+
+    Parameters
+    ----------
+    patients : int, default 3000
+        The number of patients.
+    seed : int, default 0
+        The same seed always gives the same hospital.
+
+    Returns
+    -------
+    events : pandas.DataFrame
+        An events table for `matching.read_patients`: `patient`, `date`, `kind`, `code`, `description`, `value`, `unit`
+        and `text`.
+    eligible : list of str
+        The ids of the eligible patients.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(100)
+    >>> events["patient"].nunique(), len(eligible)
+    (100, 6)
     """
     random, rows, eligible = np.random.default_rng(seed), list[tuple[object, ...]](), []
     for patient in (f"SYN-P{number:05}" for number in range(1, patients + 1)):

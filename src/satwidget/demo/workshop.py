@@ -16,7 +16,20 @@ ENCOUNTERS = 2500
 
 
 class Workshop:
-    """The notes come from a seed, which is drawn once and kept in the current folder."""
+    """One learner's own synthetic notes for the workshop, whose true labels stay hidden until `reveal`.
+
+    There are 2,500 encounters. Their seed is drawn once and kept in "workshop-seed.txt" in the current folder, so
+    every notebook there gets the same notes.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> me = sw.demo.Workshop()
+    >>> with sw.Review("first.review", notes=me.notes, **me.set_up) as review:
+    ...     me.read_on(review, 10)
+    ...     missed = me.reveal(review)
+    There are ... positive encounters, and you missed ...
+    """
 
     def __init__(self) -> None:
         file = Path("workshop-seed.txt")
@@ -30,18 +43,29 @@ class Workshop:
 
     @property
     def notes(self) -> pd.DataFrame:
+        """The learner's notes: the table of `cohort`, without its `truth` column."""
         return self._notes.drop(columns="truth")
 
     @property
     def set_up(self) -> dict[str, object]:
-        """Arguments for `Review`."""
+        """The keyword arguments for a `Review` of these notes: their columns, labels, criteria and keywords."""
         columns = {"group": "encounter_id", "date": "date", "kind": "note_type"}
         return {**columns, "labels": LABELS, "criteria": CRITERIA, "keywords": KEYWORDS}
 
     def read_on(self, review: Review, count: int | None = None, *, name: str = NAME, slips: float = 0) -> None:
-        """A simulated colleague labels until they have done `count` in all, or else until the stop is confirmed.
+        """Have a simulated colleague label records, under a name of their own.
 
-        About a share `slips` of their labels is a wrong one.
+        Parameters
+        ----------
+        review : Review
+            A review of these notes, in a file.
+        count : int, optional
+            They stop once they have given this many labels in all, with those of earlier calls. By default they go on
+            until the stop is confirmed.
+        name : str, default "simulated reviewer"
+            Their name in the log.
+        slips : float, default 0
+            The chance that each of their labels is wrong.
         """
         assert review.path is not None
         # It takes over the note that the learner has open, since the bound would wait for that.
@@ -59,7 +83,19 @@ class Workshop:
                         done += 1
 
     def reveal(self, review: Review) -> pd.DataFrame:
-        """Prints the true recall, and returns the positive encounters that are unread, or labelled negative."""
+        """Print a review's true recall beside its bound, and list what it missed.
+
+        Parameters
+        ----------
+        review : Review
+            A review of these notes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each positive encounter that is unread or labelled negative, by `rank`, with its `truth`, `why` it
+            was missed, and its `text`.
+        """
         read, status = review.to_frame(by="group", text=True), review.status()
         positives = read.assign(truth=read["id"].map(self._truth))
         positives = positives[positives["truth"].map(LABELS).astype(bool)]

@@ -17,10 +17,39 @@ _MARK = {"satwidget_alerts": 1}
 
 
 def alerts(model: Matcher, events: Any, memory: PathName, *, threshold: float | None = None) -> pd.DataFrame:
-    """The patients at or above `threshold` who are "new", or whose events have "changed", since the last call.
+    """List the patients who have become candidates, or whose record has changed, since the last call.
 
-    One who passes only because the model or the threshold is another is "rescored". The enrolled are left out.
-    `memory` is a Parquet file that this keeps between calls. `events` may be everyone's, or all of some patients'.
+    Parameters
+    ----------
+    model : PatientRanker, TargetPatient or Cohorts
+        A fitted model. Its enrolled patients are never listed.
+    events : Patients, or a source for `read_patients`
+        The events of everybody, or of some patients. Give each patient's events whole, not just the latest.
+    memory : str or Path
+        A Parquet file in which each patient's id, score and a digest of their events are kept between calls. The
+        first call creates it.
+    threshold : float, optional
+        The lowest score to list. The default is the model's `threshold`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each patient, highest first, with their `score`, the `score_before`, and the `reason`:
+
+        - "new": no earlier call has seen them.
+        - "changed": their events differ from last time.
+        - "rescored": their events are the same, and they pass only now, under another model or threshold.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> model = sw.matching.PatientRanker().fit(patients, eligible[:5])
+    >>> set(sw.matching.alerts(model, patients, "alerts.parquet", threshold=0)["reason"])
+    {'new'}
+    >>> len(sw.matching.alerts(model, patients, "alerts.parquet", threshold=0))
+    0
     """
     model.check_fitted()
     file, limit = as_path(memory, "memory"), model.threshold if threshold is None else threshold

@@ -14,14 +14,54 @@ from satwidget.matching.ranker import PatientRanker
 
 
 class Cohorts(Matcher):
-    """Fits a copy of `model` to each cohort. A patient's score is that for the cohort which suits them best."""
+    """Rank patients for a trial that has several cohorts, such as arms, whose patients need not resemble each other.
+
+    A copy of the model is fitted to each cohort. A patient's score is the highest that any copy gives them.
+
+    Parameters
+    ----------
+    model : PatientRanker or TargetPatient, optional
+        The model to copy, with its cut-off. The default is `PatientRanker()`.
+
+    Attributes
+    ----------
+    models_ : dict
+        After `fit`, the fitted model of each cohort, by name.
+    threshold : float
+        After `fit`, the highest of their thresholds.
+    enrolled_ : list of str
+        After `fit`, the ids of the enrolled of all cohorts.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> asthma = events.loc[events["code"] == "J45", "patient"].head(5)
+    >>> model = sw.matching.Cohorts().fit(patients, {"diabetes": eligible[:5], "asthma": asthma})
+    >>> model.by_cohort(patients).idxmax(axis=1)[eligible[5]]
+    'diabetes'
+    """
 
     def __init__(self, model: Matcher | None = None) -> None:
         self._model = PatientRanker() if model is None else model
         super().__init__(until=self._model.until)
 
     def fit(self, events: Any, enrolled: Mapping[str, Iterable[Any]]) -> Self:  # type: ignore[override]
-        """`enrolled` maps the name of each cohort to its patients' ids."""
+        """Fit a copy of the model to each cohort.
+
+        Parameters
+        ----------
+        events : Patients, a source for `read_patients`, or a Spark DataFrame
+            The events of the enrolled and of the hospital's other patients.
+        enrolled : dict of str to list
+            For each cohort's name, the ids of three or more of its patients.
+
+        Returns
+        -------
+        Cohorts
+            This model, fitted.
+        """
         if not isinstance(enrolled, Mapping) or not enrolled:
             raise SatwidgetError(
                 'enrolled must map each cohort to its ids, such as {"adults": [...], "children": [...]}.'
@@ -31,6 +71,20 @@ class Cohorts(Matcher):
         return self.fit_cohorts(patients, {name: rows_with_data(patients, own) for name, own in ids.items()})
 
     def fit_cohorts(self, patients: Patients, rows: Mapping[str, Indices]) -> Self:
+        """Do the work of `fit`, on patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The hospital's patients, with the enrolled among them.
+        rows : dict of str to ndarray
+            For each cohort's name, the positions of its patients in `patients.ids`.
+
+        Returns
+        -------
+        Cohorts
+            This model, fitted.
+        """
         self.models_ = {name: deepcopy(self._model).fit_rows(patients, own) for name, own in rows.items()}
         self.enrolled_ = sorted({id for model in self.models_.values() for id in model.enrolled_})
         self.traits_ = [trait for model in self.models_.values() for trait in model.traits_]
@@ -38,12 +92,35 @@ class Cohorts(Matcher):
         return self
 
     def by_cohort(self, events: Any) -> pd.DataFrame:
-        """A row for each patient, and a column of scores for each cohort. `idxmax(axis=1)` gives the best."""
+        """Score patients for each cohort apart.
+
+        Parameters
+        ----------
+        events : Patients, or a source for `read_patients`
+            The patients' events.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each patient, and a column of scores for each cohort. `idxmax(axis=1)` gives the best cohort.
+        """
         self.check_fitted()
         patients = self.patients_of(events)
         return pd.DataFrame({name: model.scores_of(patients) for name, model in self.models_.items()}, patients.ids)
 
     def scores_of(self, patients: Patients) -> Numbers:
+        """Score patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score.
+
+        Returns
+        -------
+        ndarray of float
+            The scores, in the order of `patients.ids`.
+        """
         return np.asarray(np.max([model.scores_of(patients) for model in self.models_.values()], axis=0))
 
     def _fit(self, sample: Patients, enrolled: Indices) -> None:

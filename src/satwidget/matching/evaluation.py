@@ -26,10 +26,49 @@ def evaluate(
     others: int = 30_000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """A row for each method and trial, with the mean of two folds. `.groupby("method").mean()` is the paper's table.
+    """Measure how well each model finds a trial's participants among other patients.
 
-    `trials` maps each name to its participants' ids. The methods are the `models`, by default both of ours and the
-    paper's on each kind alone, and then a random order and the best possible. `others` patients are the haystack.
+    A model is fitted to half of the participants, and ranks the other half hidden among random patients. Then the
+    halves swap, and the two results are averaged.
+
+    Parameters
+    ----------
+    events : Patients, a source for `read_patients`, or a Spark DataFrame
+        The events of the participants and of the hospital's other patients.
+    trials : dict of str to list
+        For each trial's name, the ids of its participants. At least four must have events.
+    models : dict, optional
+        The models to try, by name. By default `PatientRanker`, `TargetPatient`, and the latter on each kind of event
+        alone. The rows "random" and "best possible" are always added.
+    others : int, default 30000
+        The most other patients to hide the participants among.
+    seed : int, default 0
+        The seed of the halves and of the other patients.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each method and trial. The columns are `AUC`, the precision among the top 5 and 10 (`P@5`, `P@10`),
+        the mean average precision (`MAP`) and the mean reciprocal rank of the first participant (`MRR`).
+        `.groupby("method").mean()` gives the paper's table.
+
+    References
+    ----------
+    Miotto and Weng, "Case-based reasoning using electronic health records efficiently identifies eligible patients
+    for clinical trials" (JAMIA 2015).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> models = {"ranker": sw.matching.PatientRanker()}
+    >>> sw.matching.evaluate(patients, {"diabetes": eligible}, models=models)[["AUC", "MAP"]].round(1)
+                            AUC  MAP
+    method        trial
+    ranker        diabetes  1.0  0.8
+    random        diabetes  0.6  0.1
+    best possible diabetes  1.0  1.0
     """
     if not isinstance(trials, Mapping) or not trials:
         raise SatwidgetError("trials must map the name of each trial to its participants' ids.")

@@ -35,11 +35,11 @@ class Trait(NamedTuple):
 
 
 class Matcher(ABC):
-    """`events` is whatever `read_patients` takes or gives, or a Spark DataFrame. Events after `until` never count."""
+    """The base of the models that rank patients by their likeness to a few enrolled ones."""
 
     #: The score from which a patient is a candidate.
     threshold: float
-    #: The most telling first.
+    #: The most distinctive first.
     traits_: list[Trait]
     enrolled_: list[str]
 
@@ -51,12 +51,41 @@ class Matcher(ABC):
         return f"{type(self).__name__}({'fitted' if hasattr(self, 'traits_') else ''})"
 
     def fit(self, events: Any, enrolled: Iterable[Any]) -> Self:
-        """Learn from the ids of three or more `enrolled` patients. Those without any data are dropped."""
+        """Learn what sets the enrolled patients apart from the rest of the hospital.
+
+        Parameters
+        ----------
+        events : Patients, a source for `read_patients`, or a Spark DataFrame
+            The events of the enrolled and of the hospital's other patients. What is usual is learnt from a sample of
+            20,000 patients.
+        enrolled : list
+            The ids of 3 to 20,000 enrolled patients. Those without events are dropped, and it is an error if that
+            leaves under two, or under a quarter of them.
+
+        Returns
+        -------
+        Self
+            This model, fitted.
+        """
         ids = checked_enrolled(enrolled)
         patients = self.patients_of(events, ids)
         return self.fit_rows(patients, rows_with_data(patients, ids))
 
     def fit_rows(self, patients: Patients, rows: Indices) -> Self:
+        """Do the work of `fit`, on patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The hospital's patients, with the enrolled among them.
+        rows : ndarray of int
+            The positions of the enrolled in `patients.ids`.
+
+        Returns
+        -------
+        Self
+            This model, fitted.
+        """
         background = patients.sample(BACKGROUND)
         chosen = np.union1d(background, rows)
         sample = patients.select(chosen[np.argsort(patients.texts_of_ids[chosen])])
@@ -65,7 +94,19 @@ class Matcher(ABC):
         return self
 
     def score(self, events: Any) -> Any:
-        """A Series by patient, highest first, with the enrolled among them. Spark gets a DataFrame of its own."""
+        """Score patients by their likeness to the enrolled.
+
+        Parameters
+        ----------
+        events : Patients, a source for `read_patients`, or a Spark DataFrame
+            The patients' events.
+
+        Returns
+        -------
+        pandas.Series or pyspark.sql.DataFrame
+            The scores by patient, highest first, with the enrolled among them. For Spark events, an unsorted Spark
+            DataFrame of `patient` (as text) and `score`.
+        """
         self.check_fitted()
         if is_spark(events):
             from satwidget.matching.cluster import score_events
@@ -77,7 +118,24 @@ class Matcher(ABC):
         )
 
     def explain(self, events: Any, patient: Any) -> pd.DataFrame:
-        """Why a patient ranks as they do: a row for each concept that matters, with the `points` that it gives."""
+        """Show which concepts give a patient their score.
+
+        Parameters
+        ----------
+        events : Patients, a source for `read_patients`, or a Spark DataFrame
+            Events that include all of this patient's.
+        patient : str or int
+            The patient's id.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each concept that matters, with the most points first: its `kind`, the `concept`, the value of
+            this `patient`, the `usual` value, and the `points` that it gives.
+
+            For a `PatientRanker`, `usual` is the hospital's share or median, and points are counted from its average
+            patient. For a `TargetPatient`, `usual` is the target's value, and the points add up to the score.
+        """
         self.check_fitted()
         ids = id_texts([patient], "patient")
         patients = self.patients_of(events, ids, background=False)
@@ -89,13 +147,31 @@ class Matcher(ABC):
         return rows.sort_values("points", ascending=False, ignore_index=True)
 
     def check_fitted(self) -> None:
+        """Raise a `SatwidgetError` unless the model is fitted."""
         if not hasattr(self, "traits_"):
             raise SatwidgetError("This model is not fitted. Call fit(events, enrolled) first.")
 
     def patients_of(
         self, events: Any, ids: Iterable[str] = (), *, background: bool = True, texts: bool = False
     ) -> Patients:
-        """Of a Spark DataFrame, only those with these `ids` and a `background` sample are fetched."""
+        """Read events up to this model's cut-off, unless they are read already.
+
+        Parameters
+        ----------
+        events : Patients, a source for `read_patients`, or a Spark DataFrame
+            The patients' events.
+        ids : list of str, default ()
+            The patients to fetch from a Spark DataFrame. Any other source is read whole.
+        background : bool, default True
+            Whether to fetch a sample of 20,000 patients from a Spark DataFrame too.
+        texts : bool, default False
+            Whether to keep the notes' text.
+
+        Returns
+        -------
+        Patients
+            The events, ready for `fit_rows` and `scores_of`.
+        """
         if is_spark(events):
             from satwidget.matching.cluster import fetch
 
@@ -110,7 +186,18 @@ class Matcher(ABC):
 
     @abstractmethod
     def scores_of(self, patients: Patients) -> Numbers:
-        """In the order of `patients.ids`."""
+        """Score patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score.
+
+        Returns
+        -------
+        ndarray of float
+            The scores, in the order of `patients.ids`.
+        """
 
     @abstractmethod
     def _fit(self, sample: Patients, enrolled: Indices) -> None: ...

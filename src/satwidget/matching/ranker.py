@@ -38,9 +38,56 @@ class _Term(NamedTuple):
 
 
 class PatientRanker(Matcher):
-    """A score is the log of how many times likelier a patient's record is among the enrolled than in the hospital."""
+    """Rank a hospital's patients for a trial, from three or more who are enrolled and no negative example.
+
+    It looks for the trial's criteria: a code, any of several codes, the lack of a code, or a limit on a test. A
+    criterion that all the enrolled meet weighs more, the fewer others meet it. To that it adds a ridge-penalised
+    maximum-entropy model of codes, note concepts and test results.
+
+    A score is the log of how many times likelier the patient's record is among the enrolled than in the hospital. It
+    orders patients, and is no probability.
+
+    Parameters
+    ----------
+    until : str or datetime.date, optional
+        The last day whose events count, such as "2024-06-30". Patients from `read_patients` must have been read
+        with this cut-off or an earlier one. By default all events count.
+
+    Attributes
+    ----------
+    threshold : float
+        After `fit`, the score that 1% of the hospital reaches. `alerts` takes it by default.
+    enrolled_ : list of str
+        After `fit`, the ids of the enrolled who had events.
+    traits_ : list
+        After `fit`, the concepts that mark the enrolled, with the most distinctive first.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> model = sw.matching.PatientRanker().fit(patients, eligible[:5])
+    >>> candidates = model.score(patients).drop(eligible[:5])
+    >>> print(candidates.index[:20].isin(eligible).sum(), "of the first 20 are eligible")
+    10 of the first 20 are eligible
+    >>> model.explain(patients, candidates.index[0])["concept"].head(2).tolist()
+    ['Metformin', 'Type 2 diabetes']
+    """
 
     def scores_of(self, patients: Patients) -> Numbers:
+        """Score patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score.
+
+        Returns
+        -------
+        ndarray of float
+            The scores, in the order of `patients.ids`.
+        """
         terms = self._terms
         column_of = {
             concept: at for at, concept in enumerate(dict.fromkeys(one for term in terms for one in term.concepts))

@@ -44,12 +44,43 @@ class NoEventsError(SatwidgetError):
 def read_patients(
     source: Source, *, until: str | dt.date | None = None, texts: bool = True, **columns: Any
 ) -> Patients:
-    """Read an events table, OMOP's tables or Synthea's files: a file, a folder, a DataFrame or a list of them.
+    """Read patients' diagnoses, medications, test results and notes, ready for ranking.
 
-    An events table has the columns patient, kind (diagnosis, medication, lab or note) and code, and may have value,
-    unit, date, text and description. `columns` names yours if they differ, and takes `read_notes`' options for a file.
-    `until` is the last day whose events count; those without a date are then left out too.
-    Without `texts`, only the concepts of the notes are kept, which is all that ranking needs.
+    Reading is most of the work, so read once and pass the result to `fit`, `score` and `explain`. A note becomes the
+    conditions that it names and does not deny.
+
+    Parameters
+    ----------
+    source : DataFrame, str, Path, or a list of them
+        Files, a folder or DataFrames, in one of these layouts:
+
+        - An events table, with `patient`, `kind` (diagnosis, medication, lab or note) and `code`. It may also have
+          `value`, `unit`, `date`, `text` and the code's `description`.
+        - A table of notes, with `patient` and `text` and no `code`.
+        - OMOP's tables, or Synthea's files under their own names.
+    until : str or datetime.date, optional
+        The last day whose events count, such as "2024-06-30". Events without a date are then left out too. By default
+        all events count.
+    texts : bool, default True
+        Whether to keep the notes' text, to show in a review. Ranking needs only their concepts.
+    **columns
+        Your names for the columns of an events table, as in `patient="MRN"`, and the options of `read_notes` for an
+        ambiguous file, such as `encoding` or `dayfirst`.
+
+    Returns
+    -------
+    Patients
+        The events in a compact form. Its `ids` are the patients, and `len` counts them.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> events = pd.DataFrame(
+    ...     {"MRN": ["A", "A", "B"], "kind": ["diagnosis", "medication", "diagnosis"], "code": ["E11", "6809", "I10"]}
+    ... )
+    >>> sw.matching.read_patients(events, patient="MRN")
+    <2 patients with 3 events and 0 notes>
     """
     named = {role: columns.pop(role) for role in ROLES if columns.get(role) is not None}
     if not all(isinstance(name, str) for name in named.values()):

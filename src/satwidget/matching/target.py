@@ -20,9 +20,47 @@ FEWEST_CONCEPTS = 10
 
 
 class TargetPatient(Matcher):
-    """A patient's score is a weighted sum of four cosines with the mean of the enrolled: from 0 to 1.
+    """Rank patients by their likeness to one "target patient", the mean of the enrolled.
 
-    `kinds` limits it to some of diagnosis, medication, lab and note. After `fit`, `weights_` has each kind's weight.
+    A score runs from 0 to 1. It is a weighted sum of four cosine similarities with the target: of diagnoses,
+    medications, test results, and the topics of notes. Unlike a `PatientRanker`, it can be saved for another site.
+
+    Parameters
+    ----------
+    kinds : list of str, default ("diagnosis", "medication", "lab", "note")
+        The kinds of event to use.
+    until : str or datetime.date, optional
+        The last day whose events count, such as "2024-06-30". Patients from `read_patients` must have been read
+        with this cut-off or an earlier one. By default all events count.
+
+    Attributes
+    ----------
+    threshold : float
+        The score from which a patient is a candidate: 0.3. `alerts` takes it by default.
+    weights_ : dict of str to float
+        After `fit`, each kind's weight, in proportion to the mean cosine of the enrolled for that kind.
+    participants_ : int
+        After `fit`, the number of enrolled patients behind the target.
+    enrolled_ : list of str
+        After `fit`, their ids. A loaded target has none.
+    traits_ : list
+        After `fit`, the target's diagnoses, medications and tests, with the commonest among the enrolled first.
+
+    References
+    ----------
+    Miotto and Weng, "Case-based reasoning using electronic health records efficiently identifies eligible patients
+    for clinical trials" (JAMIA 2015).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> model = sw.matching.TargetPatient().fit(patients, eligible[:12])
+    >>> model.save("target.json")
+    >>> scores = sw.matching.TargetPatient.load("target.json").score(patients)
+    >>> print(scores[eligible].mean().round(2), scores.mean().round(2))
+    0.9 0.51
     """
 
     threshold = 0.3
@@ -39,9 +77,18 @@ class TargetPatient(Matcher):
             raise SatwidgetError(f"kinds takes some of: {', '.join(KINDS)}.")
 
     def save(self, path: PathName, *, fewest: int = 11, fewest_holders: int = 3) -> None:
-        """Write it as JSON for another site, with no patient's id.
+        """Write the target as JSON for another site, with no patient's id.
 
-        It refuses with under `fewest` participants, and leaves out what under `fewest_holders` of them have.
+        The two limits make it harder to learn about one person from the file, but are no formal guarantee.
+
+        Parameters
+        ----------
+        path : str or Path
+            A name that ends in ".json". A file that is there is replaced.
+        fewest : int, default 11
+            Saving is refused if fewer enrolled patients stand behind the target.
+        fewest_holders : int, default 3
+            A concept that fewer of them have is left out, which can shift the scores.
         """
         from satwidget.matching.sharing import save
 
@@ -49,11 +96,38 @@ class TargetPatient(Matcher):
 
     @classmethod
     def load(cls, path: PathName, *, until: str | dt.date | None = None) -> "TargetPatient":
+        """Read a target that `save` wrote.
+
+        Parameters
+        ----------
+        path : str or Path
+            The target's file.
+        until : str or datetime.date, optional
+            The last day whose events count, such as "2024-06-30". Patients from `read_patients` must have been read
+            with this cut-off or an earlier one. By default all events count.
+
+        Returns
+        -------
+        TargetPatient
+            A fitted model, ready to `score`.
+        """
         from satwidget.matching.sharing import load
 
         return load(cls(until=until), path)
 
     def scores_of(self, patients: Patients) -> Numbers:
+        """Score patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score.
+
+        Returns
+        -------
+        ndarray of float
+            The scores, in the order of `patients.ids`.
+        """
         return np.asarray(self._cosines(patients) @ [self.weights_[kind] for kind in KINDS]).clip(0, 1)
 
     def _fit(self, sample: Patients, enrolled: Indices) -> None:

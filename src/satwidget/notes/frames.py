@@ -40,14 +40,56 @@ def read_notes(
     kind: str | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Read notes from delimited text, a workbook, Parquet, JSON, FHIR, a folder, a DataFrame, or a list of them.
+    """Read an export of notes into one tidy table.
 
-    The arguments name your columns, in any letter case. `id`, `text` and `score` are found by their usual
-    names when left out. The result has the arguments' names as its columns, and the rows in file order.
-    Its `attrs["receipt"]` counts what became of each row.
+    Column names match whatever their letter case, spaces and punctuation. Ids stay text, so "007" stays "007".
+    After reading files, or leaving out rows, it prints a `Receipt` of what became of each row.
 
-    The `options` are `scores`, a second table to join by id, and what settles an ambiguous file: `line`, `sheet`,
-    `encoding`, `dayfirst`, `decimal`, `quotes` and `markup`.
+    Parameters
+    ----------
+    source : DataFrame, str, Path, or a list of them
+        Delimited text, a workbook, Parquet, JSON, FHIR, a folder of tables or of notes, or a pattern such as
+        "notes-*.csv".
+    id : str, optional
+        The column with a different value for every note. There must be one. By default it is found by its usual
+        names, such as "id" or "note_id".
+    text : str, optional
+        The column with the note. By default it is found by its usual names, such as "text" or "note_text".
+    score : str, optional
+        The column with a classifier's score, where higher means more likely positive. By default it is found by its
+        usual names, such as "score" or "probability".
+    group : str, optional
+        The column of the encounter, or other group of notes that share one label. By default there is none.
+    patient, date, kind : str, optional
+        The columns of the patient's id, the note's date and the type of note. By default there are none, except that
+        FHIR files supply their own.
+    **options
+        A second source of scores, and what settles an ambiguous file:
+
+        - `scores`: a table with ids and scores, or a Series or dict by id, to join to the notes.
+        - `line`: the column that numbers the lines of a note that is split over rows, if it is not called LINE.
+        - `sheet`: the name of a workbook's sheet, or a list of names.
+        - `encoding`: a text file's encoding. By default it is detected among Unicode's and Windows-1252.
+        - `dayfirst`: True if 04/03/2020 is in March, False if in April. By default the column has to show it.
+        - `decimal`: the scores' decimal mark, "." or ",". By default the column has to show it.
+        - `quotes`: False if quotation marks in a delimited file are ordinary text. The default is True.
+        - `markup`: False to keep the source of RTF and HTML notes. The default, True, turns them into text.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each note, in the order of the source. Its columns are `id` and whichever of `text`, `score`,
+        `group`, `patient`, `date` and `kind` were found. `attrs["receipt"]` has the receipt's fields as a dict.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> export = pd.DataFrame({"NOTE_ID": ["007", "008"], "Note Text": ["Seizure.", "Cough."], "CSN": ["A", "B"]})
+    >>> sw.read_notes(export, group="csn")
+        id      text group
+    0  007  Seizure.     A
+    1  008    Cough.     B
     """
     named = dict(zip(ROLES, (id, text, score, group, patient, date, kind), strict=True))
     reader = NoteReader(source, NoteFormat.from_arguments(named | options))
@@ -77,7 +119,35 @@ def read_notes(
 
 
 def read_table(source: Source, *, sheet: str | None = None, encoding: str | None = None) -> pd.DataFrame:
-    """Read every column of a labelled table, for analysis. Its scores become numbers; the rest stays as is."""
+    """Read every column of a table that is already labelled, for the functions of `saturation`.
+
+    Unlike `read_notes`, it needs no id and keeps all columns. Empty rows and repeated headers are left out.
+
+    Parameters
+    ----------
+    source : DataFrame, str, Path, or a list of them
+        One or more tables, in any format that `read_notes` takes. Their rows are joined in order.
+    sheet : str, optional
+        The sheet of a workbook. By default, the one that has the header.
+    encoding : str, optional
+        The encoding of a text file. By default it is detected.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table, with its column names in lower case and without spaces or punctuation. The score column, found by
+        its usual names, holds numbers. The other cells are as the file has them, so those of a CSV file are text.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> pd.DataFrame({"Note Score": [0.9, 0.2], "Label": [1, 0]}).to_csv("labelled.csv", index=False)
+    >>> sw.read_table("labelled.csv")
+       notescore label
+    0        0.9     1
+    1        0.2     0
+    """
     expected = usual_names("id", "text", "score", "label") | {"category2"}
     parts = []
     for _, table in Tables(parts_of(source), NoteFormat(sheet=sheet, encoding=encoding), expected):

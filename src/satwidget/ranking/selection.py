@@ -13,10 +13,38 @@ from satwidget.errors import SatwidgetError
 
 
 def mrmr(features: Any, labels: ArrayLike, count: int = 500) -> NDArray[np.intp]:
-    """The columns of `features`, in the order chosen. A feature is whether its value is other than 0.
+    """Choose features by minimum redundancy and maximum relevance (mRMR).
 
-    Each step takes the one whose mutual information with the labels, less its mean mutual information with those
-    chosen, is highest. Of equals, it takes the first.
+    Each step takes the feature whose mutual information with the labels, less its mean mutual information with the
+    features chosen so far, is highest. Of equals, it takes the first.
+
+    Parameters
+    ----------
+    features : sparse matrix or 2-D array
+        A row for each record and a column for each feature. All that counts is whether a value is 0.
+    labels : array-like of 0 and 1
+        Each record's label.
+    count : int, default 500
+        How many features to choose. If there are fewer, all are chosen.
+
+    Returns
+    -------
+    ndarray of int
+        The numbers of the chosen columns, in the order chosen.
+
+    References
+    ----------
+    Peng, Long and Ding, "Feature selection based on mutual information" (2005).
+
+    Examples
+    --------
+    Column 1 repeats column 0, so column 2 is chosen before it.
+
+    >>> import numpy as np
+    >>> import satwidget as sw
+    >>> features = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1], [0, 0, 0], [0, 0, 0], [0, 0, 0]])
+    >>> sw.ranking.mrmr(features, [1, 1, 1, 0, 0, 0], count=2).tolist()
+    [0, 2]
     """
     rows, positive = sparse.csr_array(sparse.csr_array(features) != 0), as_labels(labels)
     total, width = rows.shape

@@ -31,10 +31,44 @@ FEWEST_NOTES = 3
 
 
 class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A note's score is the sum of the weights of the terms that it has.
+    """The saturation paper's ranker: a linear support vector machine on words and runs of words.
 
-    Terms are runs of up to `ngrams` words, of which mRMR keeps `features`. `C` is the machine's cost of a mistake;
-    the two classes weigh the same in all.
+    A note's score is the sum of the weights of the terms that it has, plus a constant. The terms are chosen by `mrmr`
+    among the 100,000 commonest that are in three notes or more. It is a scikit-learn classifier, and `Review` takes
+    a trained one as its `ranker`.
+
+    Parameters
+    ----------
+    features : int, default 500
+        How many terms to keep.
+    ngrams : int, default 2
+        The most words in a term, from 1 to 5.
+    C : float, default 0.01
+        The SVM's cost of a mistake. A smaller one regularises more. The two classes weigh the same in all.
+
+    Attributes
+    ----------
+    terms_ : list of str
+        After `fit`, the terms that were kept. They come from your notes, and may include a name.
+    weights_ : ndarray of float
+        After `fit`, each term's weight.
+    intercept_ : float
+        After `fit`, the score of a note that has none of the terms.
+
+    References
+    ----------
+    Landschaft et al., "Predicting Annotation Yield in Artificial Intelligence-Ranked Electronic Health Record Cohorts"
+    (2025).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> texts = ["a long seizure", "seizure at home", "ear pain at home", "a long cough"] * 5
+    >>> ranker = sw.ranking.SvmRanker().fit(texts, [1, 1, 0, 0] * 5)
+    >>> ranker.predict(["another seizure", "pain in the ear"]).tolist()
+    [1, 0]
+    >>> ranker.top_terms(1)["for", "term"].tolist()
+    ['seizure']
     """
 
     def __init__(self, features: int = 500, ngrams: int = 2, C: float = 0.01) -> None:
@@ -48,7 +82,20 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, notes: Any, labels: ArrayLike | None = None) -> Self:
-        """To a review's manual labels, or to texts with `labels` of 0 and 1."""
+        """Train the ranker on a review, or on texts with their labels.
+
+        Parameters
+        ----------
+        notes : Review, or list or Series of str
+            A review, of which only the notes that a person labelled there are used. Or the texts.
+        labels : array-like of 0 and 1, optional
+            Each text's label, with at least one of each kind. By default they come from the review.
+
+        Returns
+        -------
+        SvmRanker
+            This ranker, trained.
+        """
         texts, positive, _ = _training_set(notes, labels, None)
         if (
             not all(isinstance(count, Integral) and count > 0 for count in (self.features, self.ngrams))
@@ -64,15 +111,49 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._set_fitted([candidates.terms[column] for column in chosen], svm.coef_[0], svm.intercept_[0])
 
     def decision_function(self, texts: Iterable[str | None]) -> NDArray[np.float64]:
-        """The scores. Higher means more likely positive."""
+        """Score texts.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            The notes. A missing one counts as empty.
+
+        Returns
+        -------
+        ndarray of float
+            A score for each. Higher means more likely positive.
+        """
         blocks = Ngrams(self._terms()).blocks(texts if iter(texts) is texts else as_texts(texts))
         return np.asarray(np.concatenate([[], *(block @ self.weights_ for block in blocks)]) + self.intercept_)
 
     def predict(self, texts: Iterable[str | None]) -> NDArray[np.int64]:
+        """Classify texts.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            The notes.
+
+        Returns
+        -------
+        ndarray of int
+            1 for each text whose score is above 0, and 0 for the others.
+        """
         return (self.decision_function(texts) > 0).astype(np.int64)
 
     def top_terms(self, count: int = 20) -> pd.DataFrame:
-        """The terms that weigh most for a positive, beside those that weigh most against."""
+        """List the terms that weigh most for a positive, beside those that weigh most against.
+
+        Parameters
+        ----------
+        count : int, default 20
+            The most terms on each side.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `term` and `weight`, under "for" and again under "against", with the strongest first.
+        """
         weights = pd.Series(index=pd.Index(self._terms(), name="term"), data=self.weights_, name="weight")
         sides = {"for": weights[weights > 0].nlargest(count), "against": weights[weights < 0].nsmallest(count)}
         return pd.concat({side: terms.reset_index() for side, terms in sides.items()}, axis="columns")
@@ -86,7 +167,31 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         folds: int = 5,
         seed: int = 0,
     ) -> pd.DataFrame:
-        """Cross-validation, a row a fold. The notes of one patient or group are never on both sides of a split."""
+        """Cross-validate a ranker with these settings. This one is left as it is.
+
+        The notes of one patient or group are never on both sides of a split. On a review, the figures cover only the
+        notes that were read, which are the hard ones.
+
+        Parameters
+        ----------
+        notes : Review, or list or Series of str
+            A review or the texts, as in `fit`.
+        labels : array-like of 0 and 1, optional
+            Each text's label. By default they come from the review.
+        groups : array-like, optional
+            A value for each note, which is equal for those that must stay together. By default a review's patients
+            and groups stay together, and each plain text stands alone.
+        folds : int, default 5
+            The number of folds. There must be at least as many positive groups, and as many negative ones.
+        seed : int, default 0
+            The seed of the split.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each fold: its held-out `notes`, how many are `positive`, and their `auc` and
+            `average_precision`. The last two are missing for a fold that has only one class.
+        """
         texts, positive, together = _training_set(notes, labels, groups)
         if not isinstance(folds, Integral) or not 2 <= folds <= min(
             len(set(together[side])) for side in (positive, ~positive)
@@ -108,15 +213,42 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(rows, index=pd.RangeIndex(1, folds + 1, name="fold"))
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the trained ranker as plain data.
+
+        Returns
+        -------
+        dict
+            Its `format`, `settings`, `terms`, `weights` and `intercept`, ready for JSON.
+        """
         learnt = {"terms": self._terms(), "weights": self.weights_.tolist(), "intercept": self.intercept_}
         return {"format": FORMAT, "settings": self.get_params(), **learnt}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "SvmRanker":
+        """Make a trained ranker from plain data. Unlike `load`, this does not check the data.
+
+        Parameters
+        ----------
+        stored : dict
+            What `to_dict` gave.
+
+        Returns
+        -------
+        SvmRanker
+            The trained ranker.
+        """
         return cls(**stored["settings"])._set_fitted(stored["terms"], stored["weights"], stored["intercept"])
 
     def save(self, path: PathName) -> None:
-        """As plain JSON, which `load` reads without running any of it."""
+        """Write the trained ranker as plain JSON, for `load` or for `Review(ranker=...)`.
+
+        The terms come from your notes and may include a name, so read them before you share the file.
+
+        Parameters
+        ----------
+        path : str or Path
+            A name that ends in ".json". A file that is there is replaced only if it is a saved ranker.
+        """
         file = as_path(path, "The ranker's file")
         if file.suffix.lower() != ".json":
             raise SatwidgetError("A ranker is saved as JSON. End the name in .json.")
@@ -138,7 +270,26 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def load(path: PathName) -> SvmRanker:
-    """A ranker from its `save`."""
+    """Read a ranker that `SvmRanker.save` wrote. The file is plain JSON, and nothing in it is run.
+
+    Parameters
+    ----------
+    path : str or Path
+        The ranker's file.
+
+    Returns
+    -------
+    SvmRanker
+        The trained ranker.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> texts = ["a long seizure", "seizure at home", "ear pain at home", "a long cough"] * 5
+    >>> sw.ranking.SvmRanker().fit(texts, [1, 1, 0, 0] * 5).save("seizures.json")
+    >>> sw.ranking.load("seizures.json").predict(["another seizure"]).tolist()
+    [1]
+    """
     file = as_path(path, "The ranker's file")
     try:
         with file.open("rb") as opened:
@@ -162,7 +313,7 @@ def _training_set(
     notes: Any, labels: ArrayLike | None, groups: ArrayLike | None
 ) -> tuple[list[str], NDArray[np.bool_], NDArray[np.intp]]:
     """Texts, labels, and a number that is the same for notes that belong together."""
-    keys = [] if groups is None else [np.asarray(groups)]
+    keys: list[Any] = [] if groups is None else [np.asarray(groups)]
     if labels is None:
         if not isinstance(notes, LabelledNotes):
             raise SatwidgetError("Pass a review, such as satwidget.Review(path), or texts together with their labels.")

@@ -27,12 +27,44 @@ def compare_models(
     bounded: bool = True,
     seed: int = 42,
 ) -> pd.DataFrame:
-    """Each kind's error on `ratio_below`, a row a kind. `Cohort.of` lists what `train` and `test` may be.
+    """Compare the kinds of `SaturationModel` by their error on `ratio_below`.
 
-    cv_mse and cv_r2 are means over five shuffled folds of `train`. They flatter every model, because
-    neighbours on a cumulative curve give each other away. test_mse and test_r2 come from a fit to all of
-    `train`, tried on the later cohort `test`: choose by those. `bounded=False` scores the raw fits.
-    `features` names further ones beside the score: see `Cohort.features`.
+    Choose by the figures on `test`. Cross-validation flatters every model, because neighbours on a cumulative curve
+    give each other away.
+
+    Parameters
+    ----------
+    train : Review, DataFrame or (scores, labels)
+        The earlier cohort, with ten labelled records or more. A DataFrame has `score` and `label` (0 or 1),
+        or the paper's `Proc1SVM`, `Category` and `Category2`. Unread and automatically labelled rows take no part.
+    test : Review, DataFrame or (scores, labels), optional
+        A later cohort to try the models on. By default there is only the cross-validation.
+    kinds : list of str, optional
+        The kinds to compare. By default all four or, with a warning if PyTorch is missing, all but "neural".
+    features : list of str, default ()
+        Further features beside the score: "ratio_above", or columns of the cohorts' tables.
+    bounded : bool, default True
+        False compares the raw fits. See `SaturationModel`.
+    seed : int, default 42
+        The seed of the folds and of the neural network.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each kind. `cv_mse` and `cv_r2` are the mean squared error and R squared, averaged over five
+        shuffled folds of `train`. `test_mse` and `test_r2` are those on `test`, after a fit to all of `train`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> earlier = sw.demo.finished_review(2013, encounters=400, read=200)
+    >>> later = sw.demo.finished_review(2020, encounters=400, read=200)
+    >>> errors = sw.saturation.compare_models(earlier, later, kinds=["linear", "polynomial"])
+    >>> errors[["cv_r2", "test_r2"]].round(2)
+                cv_r2  test_r2
+    kind
+    linear       0.85     0.68
+    polynomial   0.85     0.70
     """
     earlier = Cohort.of(train)
     later = None if test is None else Cohort.of(test)

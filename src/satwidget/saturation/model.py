@@ -38,16 +38,45 @@ def check_kind(kind: str) -> str:
 
 
 class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Predicts, from a record's score, the share of all positives that score lower.
+    """Predict, from a record's score, the share of all positives that score lower (its `ratio_below`).
 
-    Every kind is fitted to standardised scores: "linear" by least squares, "polynomial" of degree 2, "svr"
-    with an RBF kernel (C = 1, epsilon = 0.1), and "neural", a 32-16-1 network trained from `seed`.
+    Fit it to a finished review. In a later cohort that the same ranker has scored, it then says what share of the
+    positives is still to come at each score. It is a scikit-learn regressor.
 
-    A raw fit can leave [0, 1] and turn upward again at low scores. With `bounded`, the prediction is the
-    nearest curve that does neither: the isotonic regression of the raw fit over the training scores, clipped.
+    Parameters
+    ----------
+    kind : {"polynomial", "linear", "svr", "neural"}, default "polynomial"
+        The regression, which is fitted to standardised scores:
 
-    Further `features` are a frame with a row for each score. Numbers are standardised, and anything else is a
-    category. The bounded prediction is then the isotonic regression over the records that are predicted.
+        - "polynomial": least squares of degree 2, the paper's choice.
+        - "linear": least squares.
+        - "svr": support vector regression with an RBF kernel, C = 1 and epsilon = 0.1.
+        - "neural": a network of 32, 16 and 1 units. It needs the "neural" extra.
+    bounded : bool, default True
+        Whether to keep predictions from 0 to 1, and from rising as the score falls, by isotonic regression and
+        clipping. False gives the raw fit, which can do both.
+    seed : int, default 42
+        The seed of the neural network. The other kinds use no randomness.
+
+    Attributes
+    ----------
+    features_ : list
+        After `fit`, the names of the further features.
+    regressor_ : sklearn.pipeline.Pipeline
+        After `fit`, the raw fit.
+
+    References
+    ----------
+    Landschaft et al., "Predicting Annotation Yield in Artificial Intelligence-Ranked Electronic Health Record Cohorts"
+    (2025).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> scores = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2]
+    >>> model = sw.saturation.SaturationModel().fit(scores, [1, 1, 1, 0, 1, 0, 0, 0])
+    >>> model.predict([0.85, 0.65, 0.25]).round(2)
+    array([0.61, 0.23, 0.  ])
     """
 
     def __init__(self, kind: str = "polynomial", *, bounded: bool = True, seed: int = 42) -> None:
@@ -56,7 +85,23 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, scores: ArrayLike, labels: ArrayLike, features: pd.DataFrame | None = None) -> Self:
-        """Fit to the records that a person read. `labels` are 0 or 1."""
+        """Fit the model to the records that a person read.
+
+        Parameters
+        ----------
+        scores : array-like of float
+            Each record's score. They must not all be equal.
+        labels : array-like of 0 and 1
+            Each record's label. At least one must be positive.
+        features : pandas.DataFrame, optional
+            Further features, with a row for each score. Numbers are standardised, and anything else is a category.
+            By default the score is the only feature.
+
+        Returns
+        -------
+        SaturationModel
+            This model, fitted.
+        """
         ratios = positive_ratios(scores, labels)["ratio_below"]
         if not as_labels(labels).any():
             raise SatwidgetError("A saturation model needs at least one positive label. Label more records.")
@@ -65,7 +110,22 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit_ratios(
         self, scores: NDArray[np.float64], ratios: NDArray[np.float64], features: pd.DataFrame | None = None
     ) -> Self:
-        """Fit to ratios that were worked out on a larger set, as in cross-validation."""
+        """Fit the model to ratios that were worked out on a larger set, as cross-validation needs.
+
+        Parameters
+        ----------
+        scores : ndarray of float
+            Each record's score.
+        ratios : ndarray of float
+            Each record's `ratio_below`.
+        features : pandas.DataFrame, optional
+            Further features, as in `fit`. By default there are none.
+
+        Returns
+        -------
+        SaturationModel
+            This model, fitted.
+        """
         low, high = scores.min(), scores.max()
         if low == high:
             raise SatwidgetError("A saturation model needs scores that differ. Check the score column.")
@@ -89,6 +149,21 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, scores: ArrayLike, features: pd.DataFrame | None = None) -> NDArray[np.float64]:
+        """Predict the share of all positives that lie below each score.
+
+        Parameters
+        ----------
+        scores : array-like of float
+            The scores, in any order.
+        features : pandas.DataFrame, optional
+            The further features, if `fit` had any; by default none. A bounded prediction is then made monotone over
+            the records of this call, so pass a whole cohort at once.
+
+        Returns
+        -------
+        ndarray of float
+            The predicted `ratio_below` for each score.
+        """
         check_is_fitted(self)
         values = as_scores(scores)
         inputs = self._inputs(values, features)
@@ -101,7 +176,22 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return predicted
 
     def score(self, scores: ArrayLike, labels: ArrayLike, features: pd.DataFrame | None = None) -> float:
-        """R squared of the prediction against the `ratio_below` of these records."""
+        """Measure how well the model predicts the `ratio_below` of labelled records.
+
+        Parameters
+        ----------
+        scores : array-like of float
+            Each record's score.
+        labels : array-like of 0 and 1
+            Each record's label.
+        features : pandas.DataFrame, optional
+            The further features, if `fit` had any; by default none.
+
+        Returns
+        -------
+        float
+            R squared, which is 1 for a perfect prediction.
+        """
         return float(r2_score(positive_ratios(scores, labels)["ratio_below"], self.predict(scores, features)))
 
     def _inputs(self, scores: NDArray[np.float64], features: pd.DataFrame | None) -> pd.DataFrame:

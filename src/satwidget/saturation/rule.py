@@ -32,9 +32,42 @@ def stopping_ranks(predicted: NDArray[np.float64], thresholds: ArrayLike) -> NDA
 
 
 def apply_rule(model: SaturationModel, cohort: Any, thresholds: Sequence[float] = (0.3, 0.2, 0.1)) -> pd.DataFrame:
-    """What the rule would have cost and found on a labelled cohort, a row a threshold.
+    """Try the saturation paper's stopping rule on a labelled cohort.
 
-    Both shares are of the records that were read. Positives that nobody read are in neither.
+    The rule stops at the first record whose predicted `ratio_below` is under the threshold.
+
+    Parameters
+    ----------
+    model : SaturationModel
+        A model that was fitted to an earlier cohort.
+    cohort : Review, DataFrame or (scores, labels)
+        The cohort to try it on. A DataFrame has `score` and `label` (0 or 1),
+        or the paper's `Proc1SVM`, `Category` and `Category2`. Unread and automatically labelled rows take no part.
+    thresholds : list of float, default (0.3, 0.2, 0.1)
+        The shares of positives that may be left. A threshold of 0.2 aims for a recall of 80%.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each threshold: whether the rule `fired`, the `records` that it reads, the positives `found`,
+        `share_of_records_read`, `positives_among_read` and `recall_among_read`. All are counted among the labelled
+        records, so positives that nobody read are left out. A rule that does not fire reads them all.
+
+    References
+    ----------
+    Landschaft et al., "Predicting Annotation Yield in Artificial Intelligence-Ranked Electronic Health Record Cohorts"
+    (2025).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> scores = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2]
+    >>> model = sw.saturation.SaturationModel().fit(scores, [1, 1, 1, 0, 1, 0, 0, 0])
+    >>> table = sw.saturation.apply_rule(model, (scores, [1, 1, 0, 1, 0, 0, 1, 0]), thresholds=[0.2])
+    >>> table[["records", "found", "recall_among_read"]]
+               records  found  recall_among_read
+    threshold
+    0.2              4      3               0.75
     """
     if not all(0 < threshold < 1 for threshold in thresholds):
         raise SatwidgetError("Thresholds must be shares between 0 and 1. For 20%, write 0.2.")
@@ -70,9 +103,42 @@ def expected_yield(reference: Cohort, scores: NDArray[np.float64]) -> NDArray[np
 
 
 def tolerance_stop(reference: Any, scores: ArrayLike, *, target: float = 0.8, confidence: float = 0.95) -> int | None:
-    """The paper's rule with an error bar: how many of the records with these `scores` to read, from the top.
+    """Work out how far to read a new cohort, by the saturation paper's rule with an error bar.
 
-    None if the reference is too small, or was stopped too early, for any of its positives to be low enough.
+    It assumes that the positives of both cohorts score alike, so one ranker must have scored both. The answer is a
+    forecast from the earlier cohort, and no proof about the new one.
+
+    Parameters
+    ----------
+    reference : Review, DataFrame or (scores, labels)
+        The earlier cohort. A DataFrame has `score` and `label` (0 or 1),
+        or the paper's `Proc1SVM`, `Category` and `Category2`. Unread and automatically labelled rows take no part.
+    scores : array-like of float
+        The scores of all records of the new cohort, in any order.
+    target : float, default 0.8
+        The recall to reach.
+    confidence : float, default 0.95
+        How sure to be of reaching it.
+
+    Returns
+    -------
+    int or None
+        How many records to read, from the top. None if the reference is too small, or was stopped too early, for any
+        of its positives to score low enough.
+
+    Notes
+    -----
+    The number of new positives above the j-th of the reference's n is beta-binomial (j, n - j + 1). The stop is at
+    the first j that has the target's share above it with the stated confidence. The earlier reviewers left some
+    positives unread, so n is averaged over a forecast of those.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> reference = sw.demo.finished_review(2013, encounters=1000, read=500)
+    >>> scores = sw.demo.cohort(2020, encounters=1000).groupby("encounter_id")["score"].max()
+    >>> sw.saturation.tolerance_stop(reference, scores)
+    60
     """
     return ErrorBar(Cohort.of(reference).top(), -np.sort(-as_scores(scores))).stop(target, confidence)
 

@@ -24,10 +24,46 @@ def backtest(
     known: ArrayLike | None = None,
     others: Mapping[str, int | None] | None = None,
 ) -> pd.DataFrame:
-    """Where each rule stops on `labels`, which are 0 or 1 in ranking order, a row a rule.
+    """Replay a labelled ranking, to see where each stopping rule would have stopped and what it would have found.
 
-    `others` adds rules by their names and stops. A rule that does not fire within `labels` has an empty row.
-    Recall is among the positives in `labels`: any that nobody read are not in it.
+    The rules are "Confirmed" (`recall_bound`), "Likely" (`forecast`), a run of negatives in a row, and
+    "With hindsight", which stops at the very record that reaches the target.
+
+    Parameters
+    ----------
+    labels : array-like of 0 and 1
+        The labels of the records that were read, in the order of the ranking. At least one must be positive.
+    total : int
+        The number of records, read or not.
+    target : float, default 0.8
+        The recall that the rules aim for.
+    confidence : float, default 0.95
+        How sure "Confirmed" and "Likely" have to be.
+    in_a_row : int or list of int, default (50, 200)
+        For each number, a rule that stops after that many negatives in a row.
+    known : array-like of int, optional
+        The positions of known cases in the ranking, from 0. They add the rule "With known cases". By default, none.
+    others : dict of str to int or None, optional
+        Further rules by name, each with the number of records at which it stops, or None. By default, none.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each rule, with the `records` read, the positives `found`, the `recall_among_read`, and whether that
+        `reached` the target. The recall leaves out positives that nobody read. A rule that does not stop within
+        `labels` has an empty row.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> labels = [1, 1, 0] * 15 + [0] * 60 + [1, 0, 0] * 10 + [0] * 565
+    >>> sw.stopping.backtest(labels, total=1000, in_a_row=50)
+                           records  found  recall_among_read  reached
+    rule
+    Confirmed                  410     40                1.0     True
+    Likely                     262     40                1.0     True
+    50 negatives in a row       94     30               0.75    False
+    With hindsight             109     32                0.8     True
     """
     read, target = as_labels(labels), as_target(target)
     lengths = list(in_a_row) if isinstance(in_a_row, Iterable) else [in_a_row]

@@ -18,10 +18,40 @@ _lock = Lock()
 
 
 def recall_bound(labels: ArrayLike, total: int, *, confidence: float = 0.95) -> float:
-    """The recall that is certain at `confidence`, however often it is asked for.
+    """Give a lower confidence bound on recall, which holds however often you ask for it.
 
-    `labels` are 0 or 1, in reading order. `total` counts all records, read or not. A call that adds labels to
-    those of the last call carries on from it.
+    You may call it after every label, and stop as soon as it reaches your target. It assumes that each record read
+    was at least as likely to be positive as a random unread one. If the positives seem to come late and not early,
+    it counts every unread record as a possible positive.
+
+    Parameters
+    ----------
+    labels : array-like of 0 and 1
+        The labels so far, in the order of reading. A call that adds labels to those of the last carries on from it,
+        and so is quick.
+    total : int
+        The number of records, read or not.
+    confidence : float, default 0.95
+        The probability that the bound is right at every look: at least 0.5, and below 1.
+
+    Returns
+    -------
+    float
+        The share of all positives that has been found at least, from 0 to 1.
+
+    References
+    ----------
+    Waudby-Smith and Ramdas, "Confidence sequences for sampling without replacement" (2020).
+
+    Examples
+    --------
+    Forty positives at the top of 1,000 records prove little. The negatives that follow them prove more.
+
+    >>> import satwidget as sw
+    >>> round(sw.stopping.recall_bound([1] * 40 + [0] * 20, total=1000), 2)
+    0.09
+    >>> round(sw.stopping.recall_bound([1] * 40 + [0] * 400, total=1000), 2)
+    0.85
     """
     read = as_labels(labels)
     with _lock:

@@ -2,7 +2,7 @@
 
 The ranks of the positives found weigh a grid of `curves`. Each curve gives the odds that a positive lies below
 the part read, which are then blurred, since real rankings follow no curve exactly. Given the odds, the count left
-is negative binomial. docs/stopping.md gives the model in full.
+is negative binomial. docs/statistics.md gives the model in full.
 """
 
 from bisect import bisect_left
@@ -52,17 +52,73 @@ class Samples:
 
 
 def forecast(labels: ArrayLike, total: int) -> "Forecast":
-    """Forecast recall from `labels` (0 or 1, in reading order) among `total` records."""
+    """Estimate recall, and the positives that are left, from how the yield has fallen.
+
+    This is a model's guess and no proof: see `recall_bound` for that. It expects the yield to keep falling, so it is
+    too hopeful if the ranker is blind to many positives.
+
+    Parameters
+    ----------
+    labels : array-like of 0 and 1
+        The labels so far, in the order of reading, from the top of the ranking.
+    total : int
+        The number of records, read or not.
+
+    Returns
+    -------
+    Forecast
+        With `recall`, its 90% `interval`, the positives `left`, and `probability(target)`.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> labels = [1, 1, 0] * 10 + [1, 0, 0, 0, 0] * 10 + [0] * 40
+    >>> forecast = sw.stopping.forecast(labels, total=1000)
+    >>> forecast.found, forecast.left, round(forecast.recall, 2)
+    (30, 4, 0.88)
+    """
     read = as_labels(labels)
     return Forecast(read, as_total(total, len(read)))
 
 
 class Forecast:
-    """The posterior of the positives left, and of the recall that follows from it.
+    """The posterior distribution of the positives left, and of the recall that follows from it.
 
-    `labels` cover the top of the ranking without a gap. `further` are the labels of records read out of
-    turn, further down. `missed` positives are assumed besides, such as those among deferred records.
-    With `at_random` there is no ranking, and so no curve to learn.
+    `forecast` makes one from plain labels. The other parameters are for what a live review knows besides.
+
+    Parameters
+    ----------
+    labels : ndarray of bool
+        The labels of the top of the ranking, without a gap.
+    total : int
+        The number of records, read or not.
+    missed : int, default 0
+        Positives to count as missed besides, such as those among deferred records.
+    further : ndarray of bool, optional
+        The labels of records further down that were read out of turn. By default there are none.
+    samples : Samples, optional
+        What known cases and random draws say about the unread part. By default, nothing.
+    at_random : bool, default False
+        Whether the records came in a random order, so that there is no falling yield to learn from.
+    prior : Prior, optional
+        What is believed of rankings before any label. The default is `Prior()`.
+
+    Attributes
+    ----------
+    found : int
+        The positives found so far.
+    total : int
+        The number of records.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> labels = [1, 1, 0] * 10 + [1, 0, 0, 0, 0] * 10 + [0] * 40
+    >>> forecast = sw.stopping.forecast(labels, total=1000)
+    >>> [round(recall, 2) for recall in forecast.interval]
+    [0.64, 1.0]
+    >>> round(forecast.probability(0.8), 2)
+    0.72
     """
 
     def __init__(
@@ -135,27 +191,68 @@ class Forecast:
         return self._recall_if(many), self._recall_if(few)
 
     def probability(self, target: float) -> float:
-        """The posterior probability that recall is at least `target`."""
+        """Give the posterior probability that recall has reached a target.
+
+        Parameters
+        ----------
+        target : float
+            The recall, above 0 and at most 1.
+
+        Returns
+        -------
+        float
+            The probability. It is 0 while no positive is found and records are unread.
+        """
         if self.found == 0 and self._unread:
             # A rate cannot be fitted to nothing: the answer would be the prior's alone.
             return 0.0
         return self._left_at_most(int(self.found / target + 1e-9) - self.found - self._missed)
 
     def left_quantile(self, share: float) -> int:
-        """The count that the unread positives stay within with a probability of `share`."""
+        """Give a quantile of the number of positives among the unread records.
+
+        Parameters
+        ----------
+        share : float
+            The quantile's probability, such as 0.5 for the median.
+
+        Returns
+        -------
+        int
+            The smallest count that the unread positives stay within with that probability.
+        """
         return bisect_left(range(self._unread), share, key=self._left_at_most)
 
     def share_left(self, ranks: NDArray[np.int64]) -> Numbers:
-        """The share of all positives that lie below each of the ascending `ranks`.
+        """Forecast the share of all positives that lie below each of some ranks.
 
-        The three rows are the low end of the 90% interval, the median and the high end.
+        Parameters
+        ----------
+        ranks : ndarray of int
+            Numbers of records from the top, in ascending order.
+
+        Returns
+        -------
+        ndarray
+            A column for each rank, and three rows: the low end of the 90% interval, the median and the high end.
         """
         reached = self._paths(np.append(ranks, self.total))
         share = 1 - reached[:, :-1] / np.maximum(reached[:, -1:], 1)
         return np.quantile(share, [(1 - COVERAGE) / 2, 0.5, (1 + COVERAGE) / 2], axis=0)
 
     def positives_by(self, ranks: NDArray[np.int64]) -> Numbers:
-        """The median number of positives down to each of the ascending `ranks`."""
+        """Forecast how many positives there are down to each of some ranks.
+
+        Parameters
+        ----------
+        ranks : ndarray of int
+            Numbers of records from the top, in ascending order.
+
+        Returns
+        -------
+        ndarray
+            The median for each rank.
+        """
         return np.median(self._paths(ranks), axis=0)
 
     def _paths(self, ranks: NDArray[np.int64]) -> Numbers:

@@ -24,9 +24,41 @@ TOO_EARLY = 2.33
 
 
 def known_needed(target: float = 0.8, confidence: float = 0.95, *, spare: int = 0) -> int:
-    """The fewest known cases that can confirm `target` while `spare` of them are still unread.
+    """Work out how many known cases it takes to confirm a recall.
 
-    Without spares the reading goes on down to the very last of them, however low it ranks.
+    Known cases are positives that you know of from elsewhere, such as a registry. If they are a random sample of all
+    positives, reading down the ranking past enough of them proves the recall.
+
+    Parameters
+    ----------
+    target : float, default 0.8
+        The recall to confirm.
+    confidence : float, default 0.95
+        How sure to be of it.
+    spare : int, default 0
+        How many of the cases may stay unread. With none, the reading goes on to the very last, however low it ranks.
+
+    Returns
+    -------
+    int
+        The fewest cases that will do.
+
+    Notes
+    -----
+    Finding j of k cases confirms the target t once P(Binomial(k, t) >= j) is at most 0.9 (1 - confidence), and
+    j >= k t + 1. The other tenth of the risk is kept for the bound from the ranking.
+
+    References
+    ----------
+    Lewis, Yang and Frieder, "Certifying one-phase technology-assisted reviews" (2021).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> sw.stopping.known_needed(0.8)
+    14
+    >>> sw.stopping.known_needed(0.8, spare=2)
+    30
     """
     target, confidence = as_target(target), as_confidence(confidence)
     if not isinstance(spare, Integral) or spare < 0:

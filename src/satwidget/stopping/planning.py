@@ -53,15 +53,36 @@ class Budget:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Plan:
-    """Expected costs, counted from the first note."""
+    """What a review is expected to cost, counted from its first note. `plan` and `Review.plan` give one.
 
-    #: A row for each target and proof: notes, hours, money, known_cases, and whether it `fits` the budget.
+    Attributes
+    ----------
+    costs : pandas.DataFrame
+        A row for each target and proof. The proof is "ranking", "known cases", "audit", or "none" for reaching the
+        target unproven. The columns are `notes`, `hours`, `money`, `known_cases`, and whether it `fits` the budget.
+    affordable : dict of str to float or None
+        For each proof, the highest target from 50% to 99% that fits the budget. It is empty without a budget.
+    threshold : float or None
+        The share of positives that costs more to find than to miss. None unless a cost per miss was given.
+    advice : tuple of str
+        The plan in sentences: what it assumes, and what follows.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> plan = sw.stopping.plan(5000, prevalence=0.02, hours=20)
+    >>> plan.costs.loc[0.8, ["notes", "hours", "fits"]]
+                 notes  hours   fits
+    proof
+    none           418    7.0   True
+    ranking       2765   46.1  False
+    known cases    901   15.0   True
+    audit         2124   35.4  False
+    """
+
     costs: pd.DataFrame
-    #: For each proof, the highest target from 50% to 99% that fits, if there is a budget.
     affordable: dict[str, float | None]
-    #: The share of positives that is not worth its reading, if there is a cost per miss.
     threshold: float | None
-    #: The plan in sentences: what it assumes, and what follows.
     advice: tuple[str, ...]
 
     def __repr__(self) -> str:
@@ -79,10 +100,52 @@ def plan(
     known: int | None = None,
     **budget: float | None,
 ) -> Plan:
-    """Plan a review of `total` records, a share `prevalence` of them positive, for a ranker with this `auc`.
+    """Estimate what a review will cost before it starts, in notes, hours and money.
 
-    `known` is the number of known cases at hand; without it, the plan suggests one for each target.
-    `budget` takes seconds_per_note (60), cost_per_note, cost_per_miss, and the limits hours and money.
+    The figures are those of a typical review, not limits. They assume that the ranker's scores are normal, with the
+    same variance among positives and negatives.
+
+    Parameters
+    ----------
+    total : int
+        The number of records.
+    prevalence : float
+        The share of them that you expect to be positive. For 0.5%, write 0.005.
+    auc : float, default 0.95
+        The area under the ranker's ROC curve: at least 0.5, which is a random order, and below 1.
+    target : float, default 0.8
+        The recall that you want. The plan also covers 70%, 80%, 90% and 95%.
+    confidence : float, default 0.95
+        How sure a proof has to be.
+    known : int, optional
+        The number of known cases at hand. By default the plan suggests a number for each target.
+    **budget : float
+        Costs and limits, each above 0. Money is in any one currency.
+
+        - `seconds_per_note`: the time to read a record. The default is 60.
+        - `cost_per_note`: the cost of reading a record.
+        - `cost_per_miss`: the cost of missing a positive. It needs `cost_per_note`.
+        - `hours`: the most time to spend.
+        - `money`: the most money to spend. It needs `cost_per_note`.
+
+    Returns
+    -------
+    Plan
+        The `costs` of each target by each proof, what is `affordable`, and `advice` in sentences.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> plan = sw.stopping.plan(5000, prevalence=0.02)
+    >>> print(plan.advice[0])
+    This expects about 100 positives among 5,000 records, from a prevalence of 2% and an AUC of 0.95.
+    >>> plan.costs.loc[0.8, ["notes", "hours"]]
+                 notes  hours
+    proof
+    none           418    7.0
+    ranking       2765   46.1
+    known cases    901   15.0
+    audit         2124   35.4
     """
     total = as_total(total, 1)
     if not isinstance(prevalence, Real) or not 0 < prevalence < 1:

@@ -1,5 +1,5 @@
 """The bets behind the bound, after Waudby-Smith and Ramdas, "Confidence sequences for sampling without
-replacement" (2020). docs/stopping.md has the proof.
+replacement" (2020). docs/statistics.md has the proof.
 
 With N records, i read and r found, a candidate total of R positives gives the next record a chance of at least
 q = (R - r) / (N - i) of being positive. Each candidate stakes a share s of its wealth on a negative, so that its

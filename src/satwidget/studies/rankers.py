@@ -18,11 +18,37 @@ POINTS = 150
 
 
 class RankerComparison:
-    """Plays a review with each of the `rankers`, by name. None stands for the default learner.
+    """Compare rankers by simulating a review with each, on notes whose labels are all known.
 
-        RankerComparison(texts, labels, {"default": None, "naive Bayes": MultinomialNB()}, priors=[3, 8])
+    Parameters
+    ----------
+    texts : list or Series of str
+        The notes.
+    labels : array-like of 0 and 1
+        Each note's true label.
+    rankers : dict
+        The rankers by name. Each is a scikit-learn classifier, or None for the default learner.
+    **options
+        `priors`, `seed`, `until`, `keywords`, `scores` and `embeddings`, as in `ranking.simulate`. They hold for
+        every ranker.
 
-    The `options` are those of `ranking.simulate`.
+    Attributes
+    ----------
+    orders : dict of str to ndarray
+        For each ranker, the positions of the notes in the order in which it had them read.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> from sklearn.naive_bayes import MultinomialNB
+    >>> texts = ["a long seizure at home", "ear pain at home", "cough and fever", "rash and fever"] * 5
+    >>> rankers = {"default": None, "Bayes": MultinomialNB()}
+    >>> comparison = sw.RankerComparison(texts, [1, 0, 0, 0] * 5, rankers, priors=[0, 1])
+    >>> comparison.table(targets=[0.8, 1.0])
+    recall   0.8  1.0
+    ranker
+    default    5    6
+    Bayes      5    6
     """
 
     def __init__(
@@ -31,14 +57,25 @@ class RankerComparison:
         if not isinstance(rankers, Mapping) or not rankers:
             raise SatwidgetError('Give the rankers by name, such as {"default": None, "mine": LogisticRegression()}.')
         notes, self._labels = as_texts(texts), as_labels(labels)
-        #: For each ranker, the positions in the order read.
         self.orders = {str(name): simulate(notes, self._labels, ranker=one, **options) for name, one in rankers.items()}
 
     def __repr__(self) -> str:
         return repr(self.table())
 
     def table(self, targets: Sequence[float] = (0.5, 0.8, 0.9, 0.95)) -> pd.DataFrame:
-        """The records read to reach each recall, a row a ranker. Empty past the recall that was played `until`."""
+        """Count the records that each ranker had read by the time that it reached each recall.
+
+        Parameters
+        ----------
+        targets : list of float, default (0.5, 0.8, 0.9, 0.95)
+            The recalls.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each ranker and a column for each recall. A cell is empty if the simulation ended, at `until`,
+            before that recall.
+        """
         wanted = [math.ceil(as_target(target) * self._labels.sum() - 1e-9) - 1 for target in targets]
         rows = {
             name: pd.Series(np.flatnonzero(self._labels[order]) + 1).reindex(wanted)
@@ -50,7 +87,13 @@ class RankerComparison:
         return table.T.rename_axis("ranker").astype("Int64")
 
     def gain(self) -> Figure:
-        """Positives found against records read, beside what a random order would find."""
+        """Plot the positives found against the records read, for each ranker and for a random order.
+
+        Returns
+        -------
+        Figure
+            A widget that draws offline. Its `chart` is the Altair chart.
+        """
         longest, parts = max(map(len, self.orders.values())), []
         for name, order in self.orders.items():
             k = np.unique(np.linspace(0, len(order), POINTS).round().astype(np.intp))

@@ -11,9 +11,26 @@ MOST_PROBLEMS = 60
 
 
 def problem_timeline(problems: pd.DataFrame) -> Figure:
-    """One person's `problem_list`: a line from each problem's onset, with a mark for each note that mentions it.
+    """Plot one person's problems over time.
 
-    It shows the first 60 problems. Notes without dates are placed in the order of their ids.
+    Each problem is a line from its onset, with a mark for each note that mentions it. Unless all those notes have
+    dates, they are placed in the order of their ids.
+
+    Parameters
+    ----------
+    problems : pandas.DataFrame
+        One person's rows of a `clinical.problem_list`. The first 60 are shown.
+
+    Returns
+    -------
+    Figure
+        A widget that draws offline. Its `chart` is the Altair chart.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> problems = sw.clinical.problem_list(["Fever and cough.", "The fever has resolved. Still coughing."])
+    >>> figure = sw.problem_timeline(problems)
     """
     if not isinstance(problems, pd.DataFrame) or "evidence" not in problems or problems.empty:
         raise SatwidgetError("A timeline needs a problem list with at least one problem.")

@@ -6,19 +6,44 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, repr=False)
 class Receipt:
-    """Every row below a header is kept, left out, or joined to the first line of its note."""
+    """What became of each row of an import.
 
-    #: "notes" or "labels".
+    Every row below a header is kept, left out, or joined to the first line of its note. A receipt holds only counts,
+    so it is safe in a saved notebook.
+
+    Attributes
+    ----------
+    of : str
+        What was imported: "notes" or "labels".
+    kept : int
+        How many of them were kept.
+    joined : int
+        The rows that were further lines of a note, and were joined to it.
+    left_out : dict of str to int
+        For each reason, the rows that were left out for it.
+    remarks : dict of str to int
+        Counts of what else you should know, such as notes without a date.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> notes = sw.read_notes(pd.DataFrame({"id": [1, 2, 2], "text": ["Seizure.", "Cough.", "Cough."]}))
+    >>> sw.Receipt(**notes.attrs["receipt"])
+    3  rows read
+    2  notes kept
+    1  left out: an exact repeat of an earlier row
+    """
+
     of: str
     kept: int
     joined: int
-    #: Rows by the reason why they are left out.
     left_out: dict[str, int]
-    #: Counts of what else you should know.
     remarks: dict[str, int]
 
     @property
     def rows(self) -> int:
+        """The number of rows read: those kept, joined and left out."""
         return self.kept + self.joined + sum(self.left_out.values())
 
     def __repr__(self) -> str:
