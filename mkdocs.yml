@@ -20,7 +20,7 @@ plugins:
         python:
           paths: [src]
           options:
-            docstring_style: null
+            docstring_style: numpy
             heading_level: 3
             inherited_members: true
             merge_init_into_class: true
