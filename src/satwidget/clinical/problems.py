@@ -60,10 +60,43 @@ class Problem(NamedTuple):
 
 
 def problem_list(notes: Any, *, by: str | None = None, terms: Terms = None, **columns: Any) -> pd.DataFrame:
-    """A row for each problem, with its status, its onset and the sentences behind it.
+    """Merge the conditions in a person's notes into a list of problems.
 
-    `notes` is a text, a list of one patient's texts from the oldest on, or a table for `read_notes` with its `columns`.
-    A table gets a list for each "patient", "group" or "note": `by` says which, or else the first that it has.
+    Mentions of one concept become one problem, and somebody else's stay apart from the patient's. The latest note
+    sets the status, except that a problem which was active and is now denied is "resolved".
+
+    Parameters
+    ----------
+    notes : str, list of str, or a source for `read_notes`
+        One text, one person's texts from the oldest on, or a table of notes.
+    by : {"patient", "group", "note"}, optional
+        What gets a list of its own, in a table. By default, the first of these that the table has.
+    terms : dict or list of str, optional
+        Your own words for conditions, as in `annotate`. By default there are none.
+    **columns
+        For a table, the arguments of `read_notes`, such as `patient="mrn"` and `date="note_date"`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each problem, with the active ones first in each list. For a table, the first column says whose
+        list it is. The others are:
+
+        - `problem`, `concept`, `experiencer`, `status`: what it is, who has it, and how it stands.
+        - `onset`, `onset_text`: the earliest day that can be worked out for it, and the note's words for that.
+        - `first_seen`, `last_seen`: the dates of the first and last notes that mention it.
+        - `mentions`, `sentences`, `evidence`: the number of mentions, their sentences, and where each one is.
+        - `confirmed`: whether a person has checked those notes, which is False here.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> notes = ["History of asthma. Fever and cough.", "No fever. Still coughing."]
+    >>> sw.clinical.problem_list(notes)[["problem", "status", "mentions"]]
+      problem    status  mentions
+    0   Cough    active         2
+    1  Asthma  inactive         1
+    2   Fever  resolved         2
     """
     vocabulary, frame = vocabulary_with(terms), _as_frame(notes, columns)
     with progress("Finding conditions") as advance:
@@ -82,7 +115,10 @@ def problem_list(notes: Any, *, by: str | None = None, terms: Terms = None, **co
 def lists_of(
     notes: pd.DataFrame, by: str | None, documents: Callable[[pd.DataFrame], Iterable[Document]]
 ) -> pd.DataFrame:
-    """`documents` turns rows of `notes` into a `Document` each. A note without a patient or group stands alone."""
+    """The problem lists of each patient, group or note, as one table. A note with a blank one stands alone.
+
+    `documents` turns rows of `notes` into a `Document` each.
+    """
     by = by or next(level for level in ("patient", "group", "note") if _LEVELS[level] in notes)
     if by not in _LEVELS or _LEVELS[by] not in notes:
         raise SatwidgetError('by must be "note", or "group" or "patient" if you have named that column.')
@@ -110,7 +146,7 @@ def merge(documents: Iterable[Document]) -> list[Problem]:
 
 
 def sentence_of(text: str, mention: Mention, context: int = 200) -> str:
-    """With at most `context` characters on each side of the mention."""
+    """The mention's sentence on one line, with at most `context` characters on each side of the mention."""
     start, end = mention.sentence
     return " ".join(text[max(start, mention.start - context) : min(end, mention.end + context)].split())
 
@@ -145,7 +181,11 @@ def _problem(seen: Sequence[tuple[Document, Mention]]) -> Problem:
 
 
 def _next_status(old: str, new: str, *, is_same_note: bool) -> str:
-    """The later word counts, but what has happened cannot be denied away, and a note's active problem stays so."""
+    """A problem's status after a further mention.
+
+    The later mention decides, but what has happened cannot be denied away, and an active problem stays so within a
+    note unless that says it has resolved.
+    """
     if new == "other" or (old == "active" and is_same_note and new != "resolved"):
         return old
     if new == "negated" and old in ("active", "inactive", "resolved"):
@@ -168,7 +208,10 @@ def _onset(note: Document, mention: Mention) -> tuple[pd.Timestamp | None, str |
 
 
 def _day(words: str) -> pd.Timestamp | None:
-    """A year or a month stands for its first day. None if the year is missing, or day and month may be swapped."""
+    """The day that a date in words stands for: for a year or a month, its first.
+
+    None if the year is missing, or if day and month may be swapped.
+    """
     spelling = words.replace("/", "/1/") if words.count("/") == 1 else words.replace(" of ", " ")
     if spelling[-4:].isdigit() and len(spelling.split()) < 3 and not set(spelling) & set("/.-"):
         spelling = f"1 {spelling}" if " " in spelling else f"1 January {spelling}"

@@ -26,10 +26,49 @@ def evaluate(
     others: int = 30_000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """A row for each method and trial, with the mean of two folds. `.groupby("method").mean()` is the paper's table.
+    """Measure how well each model finds a trial's participants among other patients.
 
-    `trials` maps each name to its participants' ids. The methods are the `models`, by default both of ours and the
-    paper's on each kind alone, and then a random order and the best possible. `others` patients are the haystack.
+    A model is fitted to half of the participants, and ranks the other half hidden among random patients. Then the
+    halves swap, and the two results are averaged.
+
+    Parameters
+    ----------
+    events : Patients, a source for `read_patients`, or a Spark DataFrame
+        The events of the participants and of the hospital's other patients.
+    trials : dict of str to list
+        For each trial's name, the ids of its participants. At least four must have events.
+    models : dict, optional
+        The models to try, by name. By default `PatientRanker`, `TargetPatient`, and the latter on each kind of event
+        alone. The rows "random" and "best possible" are always added.
+    others : int, default 30000
+        The most other patients to hide the participants among.
+    seed : int, default 0
+        The seed of the halves and of the other patients.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each method and trial. The columns are `AUC`, the precision among the top 5 and 10 (`P@5`, `P@10`),
+        the mean average precision (`MAP`) and the mean reciprocal rank of the first participant (`MRR`).
+        `.groupby("method").mean()` gives the paper's table.
+
+    References
+    ----------
+    Miotto and Weng, "Case-based reasoning using electronic health records efficiently identifies eligible patients
+    for clinical trials" (JAMIA 2015).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> models = {"ranker": sw.matching.PatientRanker()}
+    >>> sw.matching.evaluate(patients, {"diabetes": eligible}, models=models)[["AUC", "MAP"]].round(1)
+                            AUC  MAP
+    method        trial
+    ranker        diabetes  1.0  0.8
+    random        diabetes  0.6  0.1
+    best possible diabetes  1.0  1.0
     """
     if not isinstance(trials, Mapping) or not trials:
         raise SatwidgetError("trials must map the name of each trial to its participants' ids.")
@@ -46,12 +85,12 @@ def evaluate(
 
     def folds(own: list[str]) -> Iterator[tuple[str, list[float]]]:
         rows = random.permutation(rows_with_data(patients, own))
-        haystack = random.permutation(np.setdiff1d(np.arange(len(patients)), rows))[:others]
-        if len(rows) < 4 or not len(haystack):
+        background = random.permutation(np.setdiff1d(np.arange(len(patients)), rows))[:others]
+        if len(rows) < 4 or not len(background):
             raise SatwidgetError("Each trial needs four participants with events, and other patients beside them.")
         for train, hidden in [(rows[::2], rows[1::2]), (rows[1::2], rows[::2])]:
             # In a random order, which settles ties.
-            ranked = random.permutation(np.append(hidden, haystack))
+            ranked = random.permutation(np.append(hidden, background))
             fold, truth = patients.select(np.append(train, ranked)), np.isin(ranked, hidden)
             for method, model in models.items():
                 scores = deepcopy(model).fit_rows(fold, np.arange(len(train))).scores_of(fold)[len(train) :]
@@ -68,7 +107,7 @@ def evaluate(
 
 
 def measures(truth: NDArray[np.bool_]) -> list[float]:
-    """Those of `MEASURES`, for whether each patient of a ranking is one of the hidden."""
+    """The values of `MEASURES` for one ranking. `truth` says which of its patients are the hidden participants."""
     ranks = np.flatnonzero(truth) + 1
     found = np.arange(1, len(ranks) + 1)
     area = 1 - (ranks - found).mean() / (len(truth) - len(ranks))

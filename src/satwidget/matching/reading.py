@@ -44,12 +44,43 @@ class NoEventsError(SatwidgetError):
 def read_patients(
     source: Source, *, until: str | dt.date | None = None, texts: bool = True, **columns: Any
 ) -> Patients:
-    """Read an events table, OMOP's tables or Synthea's files: a file, a folder, a DataFrame or a list of them.
+    """Read patients' diagnoses, medications, test results and notes, ready for ranking.
 
-    An events table has the columns patient, kind (diagnosis, medication, lab or note) and code, and may have value,
-    unit, date, text and description. `columns` names yours if they differ, and takes `read_notes`' options for a file.
-    `until` is the last day whose events count; those without a date are then left out too.
-    Without `texts`, only the concepts of the notes are kept, which is all that ranking needs.
+    Reading is most of the work, so read once and pass the result to `fit`, `score` and `explain`. A note becomes the
+    conditions that it names and does not deny.
+
+    Parameters
+    ----------
+    source : DataFrame, str, Path, or a list of them
+        Files, a folder or DataFrames, in one of these layouts:
+
+        - An events table, with `patient`, `kind` (diagnosis, medication, lab or note) and `code`. It may also have
+          `value`, `unit`, `date`, `text` and the code's `description`.
+        - A table of notes, with `patient` and `text` and no `code`.
+        - OMOP's tables, or Synthea's files under their own names.
+    until : str or datetime.date, optional
+        The last day whose events count, such as "2024-06-30". Events without a date are then left out too. By default
+        all events count.
+    texts : bool, default True
+        Whether to keep the notes' text, to show in a review. Ranking needs only their concepts.
+    **columns
+        Your names for the columns of an events table, as in `patient="MRN"`, and the options of `read_notes` for an
+        ambiguous file, such as `encoding` or `dayfirst`.
+
+    Returns
+    -------
+    Patients
+        The events in a compact form. Its `ids` are the patients, and `len` counts them.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import satwidget as sw
+    >>> events = pd.DataFrame(
+    ...     {"MRN": ["A", "A", "B"], "kind": ["diagnosis", "medication", "diagnosis"], "code": ["E11", "6809", "I10"]}
+    ... )
+    >>> sw.matching.read_patients(events, patient="MRN")
+    <2 patients with 3 events and 0 notes>
     """
     named = {role: columns.pop(role) for role in ROLES if columns.get(role) is not None}
     if not all(isinstance(name, str) for name in named.values()):
@@ -128,9 +159,9 @@ class _Reader:
         notes = _without_repeats(notes.astype({"patient": np.int32, "date": "datetime64[us]"}))
 
         def parts() -> Iterator[Events]:
-            for places in numbers:
+            for patient_numbers in numbers:
                 events = self._events.pop(0)
-                yield events._replace(patient=places.take(events.patient))
+                yield events._replace(patient=patient_numbers.take(events.patient))
             owners = notes["patient"].to_numpy().repeat(notes["concepts"].map(len).to_numpy(np.int64))
             concepts = np.fromiter((one for bag in notes["concepts"] for one in bag), np.int32, len(owners))
             yield Events(owners, concepts, np.full(len(owners), np.nan))
@@ -145,7 +176,7 @@ class _Reader:
         return self._until is not None or "text" in layout.columns
 
     def _parse(self, table: Table, wanted: dict[str, int], batch: Batch) -> _Parsed:
-        """What needs nothing of the batches before it."""
+        """A batch's columns, decoded. It needs nothing of earlier batches, so batches are parsed side by side."""
         columns = dict(zip(wanted, batch.columns, strict=True))
         coded = {role: Coded.of(columns[role]) for role in _WORDS if role in columns}
         combination, examples = combinations(list(coded.values()), len(batch.numbers))
@@ -189,7 +220,7 @@ class _Reader:
         self._events.append(events if keep.all() else events.take(keep))
 
     def _take_notes(self, parsed: _Parsed, rows: Indices, patient: Indices, concept: Indices, days: Any) -> None:
-        """A row without text is a concept that was found elsewhere."""
+        """Keep these rows as notes, each with its concepts. A row without text is one concept, found elsewhere."""
         texts = all_as_seen(cells.written(parsed.columns["text"]).take(rows))[0] if "text" in parsed.columns else None
         for at, row in enumerate(rows.tolist()):
             text = None if texts is None else texts[at].as_py()
@@ -206,8 +237,9 @@ class _Reader:
             code, unit = name if code in ("", "0") else code, unit_name if unit in ("", "0") else unit
         is_data, number = bool(kind or code) and not refusing.is_header(code), -1
         if kind and code and is_data:
-            concept = Concept(kind, code.upper(), unit.upper() * (kind == LAB))
-            number = self._number(concept, name or code, (unit_name or unit) * (kind == LAB))
+            if kind != LAB:
+                unit = unit_name = ""
+            number = self._number(Concept(kind, code.upper(), unit.upper()), name or code, unit_name or unit)
         self._meanings[words] = kind, number, is_data
         return self._meanings[words]
 
@@ -221,7 +253,10 @@ class _Reader:
 
 
 def _without_repeats(notes: pd.DataFrame) -> pd.DataFrame:
-    """A note with the very concepts of the patient's note before it was copied forward. It stays only to be read."""
+    """The notes by patient and date, with no concepts for one that has exactly those of the note before it.
+
+    Such a note was copied forward, and stays only to be read.
+    """
     notes = notes.sort_values(["patient", "date"], kind="stable", ignore_index=True)
     repeats = (notes["patient"] == notes["patient"].shift()) & (notes["concepts"] == notes["concepts"].shift())
     return notes.assign(concepts=notes["concepts"].mask(repeats, pd.Series([()] * len(notes), dtype=object)))

@@ -20,9 +20,47 @@ FEWEST_CONCEPTS = 10
 
 
 class TargetPatient(Matcher):
-    """A patient's score is a weighted sum of four cosines with the mean of the enrolled: from 0 to 1.
+    """Rank patients by their likeness to one "target patient", the mean of the enrolled.
 
-    `kinds` limits it to some of diagnosis, medication, lab and note. After `fit`, `weights_` has each kind's weight.
+    A score runs from 0 to 1. It is a weighted sum of four cosine similarities with the target: of diagnoses,
+    medications, test results, and the topics of notes. Unlike a `PatientRanker`, it can be saved for another site.
+
+    Parameters
+    ----------
+    kinds : list of str, default ("diagnosis", "medication", "lab", "note")
+        The kinds of event to use.
+    until : str or datetime.date, optional
+        The last day whose events count, such as "2024-06-30". Patients from `read_patients` must have been read
+        with this cut-off or an earlier one. By default all events count.
+
+    Attributes
+    ----------
+    threshold : float
+        The score from which a patient is a candidate: 0.3. `alerts` takes it by default.
+    weights_ : dict of str to float
+        After `fit`, each kind's weight, in proportion to the mean cosine of the enrolled for that kind.
+    participants_ : int
+        After `fit`, the number of enrolled patients behind the target.
+    enrolled_ : list of str
+        After `fit`, their ids. A loaded target has none.
+    traits_ : list
+        After `fit`, the target's diagnoses, medications and tests, with the commonest among the enrolled first.
+
+    References
+    ----------
+    Miotto and Weng, "Case-based reasoning using electronic health records efficiently identifies eligible patients
+    for clinical trials" (JAMIA 2015).
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> events, eligible = sw.demo.hospital(400)
+    >>> patients = sw.matching.read_patients(events[events["kind"] != "note"])
+    >>> model = sw.matching.TargetPatient().fit(patients, eligible[:12])
+    >>> model.save("target.json")
+    >>> scores = sw.matching.TargetPatient.load("target.json").score(patients)
+    >>> print(scores[eligible].mean().round(2), scores.mean().round(2))
+    0.9 0.51
     """
 
     threshold = 0.3
@@ -39,9 +77,18 @@ class TargetPatient(Matcher):
             raise SatwidgetError(f"kinds takes some of: {', '.join(KINDS)}.")
 
     def save(self, path: PathName, *, fewest: int = 11, fewest_holders: int = 3) -> None:
-        """Write it as JSON for another site, with no patient's id.
+        """Write the target as JSON for another site, with no patient's id.
 
-        It refuses with under `fewest` participants, and leaves out what under `fewest_holders` of them have.
+        The two limits make it harder to learn about one person from the file, but are no formal guarantee.
+
+        Parameters
+        ----------
+        path : str or Path
+            A name that ends in ".json". A file that is there is replaced.
+        fewest : int, default 11
+            Saving is refused if fewer enrolled patients stand behind the target.
+        fewest_holders : int, default 3
+            A concept that fewer of them have is left out, which can shift the scores.
         """
         from satwidget.matching.sharing import save
 
@@ -49,11 +96,38 @@ class TargetPatient(Matcher):
 
     @classmethod
     def load(cls, path: PathName, *, until: str | dt.date | None = None) -> "TargetPatient":
+        """Read a target that `save` wrote.
+
+        Parameters
+        ----------
+        path : str or Path
+            The target's file.
+        until : str or datetime.date, optional
+            The last day whose events count, such as "2024-06-30". Patients from `read_patients` must have been read
+            with this cut-off or an earlier one. By default all events count.
+
+        Returns
+        -------
+        TargetPatient
+            A fitted model, ready to `score`.
+        """
         from satwidget.matching.sharing import load
 
         return load(cls(until=until), path)
 
     def scores_of(self, patients: Patients) -> Numbers:
+        """Score patients who are read already.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score.
+
+        Returns
+        -------
+        ndarray of float
+            The scores, in the order of `patients.ids`.
+        """
         return np.asarray(self._cosines(patients) @ [self.weights_[kind] for kind in KINDS]).clip(0, 1)
 
     def _fit(self, sample: Patients, enrolled: Indices) -> None:
@@ -78,14 +152,15 @@ class TargetPatient(Matcher):
         # Of all weights of one length, these give the participants the highest mean score. With a fixed sum in place
         # of a fixed length, one kind would always take all.
         similarity = self._cosines(participants).mean(axis=0)
-        self.weights_ = dict(zip(KINDS, (similarity / (similarity.sum() or 1)).tolist(), strict=True))
+        weights = similarity / similarity.sum() if similarity.any() else similarity
+        self.weights_ = dict(zip(KINDS, weights.tolist(), strict=True))
 
     def _vectors(self, patients: Patients) -> Iterable[Numbers]:
         """For each block of patients, a row each with their entries for the target's traits."""
-        places = {Concept(*trait[:3]): at for at, trait in enumerate(self.traits_)}
+        column_of = {Concept(*trait[:3]): at for at, trait in enumerate(self.traits_)}
         # A test that has no mean is counted under its commonest unit. The traits are sorted so.
         counted = {trait[:2]: at for at, trait in reversed(list(enumerate(self.traits_)))}
-        own = np.array([places.get(concept, -1) for concept in patients.concepts], dtype=np.int64)
+        own = np.array([column_of.get(concept, -1) for concept in patients.concepts], dtype=np.int64)
         shared = np.array([counted.get(concept[:2], -1) for concept in patients.concepts], dtype=np.int64)
 
         def vectors(cells: Cells, rows: slice) -> Numbers:
@@ -98,19 +173,21 @@ class TargetPatient(Matcher):
         return patients.map_cells(np.where(shared >= 0, np.arange(len(shared)), -1), vectors)
 
     def _cosines(self, patients: Patients) -> Numbers:
-        """A column for each kind."""
+        """Each patient's cosines with the target: a row a patient, a column a kind."""
         target, kinds = np.array([trait.mean for trait in self.traits_]), np.array([one.kind for one in self.traits_])
         parts = [
-            np.column_stack([_shares(block[:, kinds == kind], target[kinds == kind]).sum(axis=1) for kind in KINDS])
+            np.column_stack(
+                [_cosine_terms(block[:, kinds == kind], target[kinds == kind]).sum(axis=1) for kind in KINDS]
+            )
             for block in self._vectors(patients)
         ]
         cosines = np.concatenate(parts)
         if self.topics_:
-            cosines[:, KINDS.index(NOTE)] = _shares(self.topics_.mixes(patients), self.mix_).sum(axis=1)
+            cosines[:, KINDS.index(NOTE)] = _cosine_terms(self.topics_.mixes(patients), self.mix_).sum(axis=1)
         return np.asarray(cosines.clip(0, 1))
 
     def _explain(self, patient: Patients) -> list[tuple[str, str, float, float, float]]:
-        """The points add up to the score. `usual` is the target's entry."""
+        """The rows of `explain`. The points add up to the score, and `usual` is the target's entry."""
         (vector,) = next(iter(self._vectors(patient)))
         rows = [
             (trait.kind, trait.name, entry, trait.mean or 0) for trait, entry in zip(self.traits_, vector, strict=True)
@@ -121,13 +198,13 @@ class TargetPatient(Matcher):
         explained = []
         for kind in KINDS:
             own = [row for row in rows if row[0] == kind]
-            shares = _shares(np.array([[row[2] for row in own]]), np.array([row[3] for row in own]))[0]
-            points = self.weights_[kind] * shares * (shares.sum() > 0)
+            terms = _cosine_terms(np.array([[row[2] for row in own]]), np.array([row[3] for row in own]))[0]
+            points = self.weights_[kind] * terms if terms.sum() > 0 else np.zeros(len(own))
             explained += [(*row, float(one)) for row, one in zip(own, points, strict=True)]
         return explained
 
 
-def _shares(vectors: Numbers, target: Numbers) -> Numbers:
+def _cosine_terms(vectors: Numbers, target: Numbers) -> Numbers:
     """Each entry's part of its row's cosine with `target`."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) * np.linalg.norm(target)
     return np.asarray(vectors * target / np.where(lengths > 0, lengths, 1)[:, None])

@@ -13,24 +13,52 @@ from satwidget.errors import SatwidgetError
 
 
 def mrmr(features: Any, labels: ArrayLike, count: int = 500) -> NDArray[np.intp]:
-    """The columns of `features`, in the order chosen. A feature is whether its value is other than 0.
+    """Choose features by minimum redundancy and maximum relevance (mRMR).
 
-    Each step takes the one whose mutual information with the labels, less its mean mutual information with those
-    chosen, is highest. Of equals, it takes the first.
+    Each step takes the feature whose mutual information with the labels, less its mean mutual information with the
+    features chosen so far, is highest. Of equals, it takes the first.
+
+    Parameters
+    ----------
+    features : sparse matrix or 2-D array
+        A row for each record and a column for each feature. All that counts is whether a value is 0.
+    labels : array-like of 0 and 1
+        Each record's label.
+    count : int, default 500
+        How many features to choose. If there are fewer, all are chosen.
+
+    Returns
+    -------
+    ndarray of int
+        The numbers of the chosen columns, in the order chosen.
+
+    References
+    ----------
+    Peng, Long and Ding, "Feature selection based on mutual information" (2005).
+
+    Examples
+    --------
+    Column 1 repeats column 0, so column 2 is chosen before it.
+
+    >>> import numpy as np
+    >>> import satwidget as sw
+    >>> features = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1], [0, 0, 0], [0, 0, 0], [0, 0, 0]])
+    >>> sw.ranking.mrmr(features, [1, 1, 1, 0, 0, 0], count=2).tolist()
+    [0, 2]
     """
     rows, positive = sparse.csr_array(sparse.csr_array(features) != 0), as_labels(labels)
     total, width = rows.shape
     if total != len(positive):
         raise SatwidgetError(f"There are {total:,} rows of features but {len(positive):,} labels. Give one of each.")
     columns, ones = rows.tocsc(), np.bincount(rows.indices, minlength=width)
-    spread = xlogy(np.arange(total + 1), np.arange(total + 1))
-    margins = spread[ones] + spread[total - ones]
+    n_log_n = xlogy(np.arange(total + 1), np.arange(total + 1))
+    margins = n_log_n[ones] + n_log_n[total - ones]
 
     def information(present: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Of every column with a feature that these rows have, from the counts of their two-by-two table."""
+        """Each column's mutual information with a feature that the rows `present` have and the others lack."""
         both, size = np.bincount(rows[present].indices, minlength=width), len(present)
-        cells = spread[both] + spread[ones - both] + spread[size - both] + spread[total - size - ones + both]
-        return np.asarray((cells - margins - spread[size] - spread[total - size] + spread[total]) / total)
+        cells = n_log_n[both] + n_log_n[ones - both] + n_log_n[size - both] + n_log_n[total - size - ones + both]
+        return np.asarray((cells - margins - n_log_n[size] - n_log_n[total - size] + n_log_n[total]) / total)
 
     relevance, redundancy = information(np.flatnonzero(positive)), np.zeros(width)
     chosen: list[int] = []

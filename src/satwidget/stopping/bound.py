@@ -11,17 +11,47 @@ from numpy.typing import ArrayLike, NDArray
 from satwidget._checks import as_confidence, as_labels, as_total
 from satwidget.stopping.wealth import Wealth
 
-#: The yield counts as rising once the positives' mean place is this many standard errors past the middle.
+#: The yield counts as rising once the positives' mean rank is this many standard errors past the middle.
 RISING = 1.0
 
 _lock = Lock()
 
 
 def recall_bound(labels: ArrayLike, total: int, *, confidence: float = 0.95) -> float:
-    """The recall that is certain at `confidence`, however often it is asked for.
+    """Give a lower confidence bound on recall, which holds however often you ask for it.
 
-    `labels` are 0 or 1, in reading order. `total` counts all records, read or not. A call that adds labels to
-    those of the last call carries on from it.
+    You may call it after every label, and stop as soon as it reaches your target. It assumes that each record read
+    was at least as likely to be positive as a random unread one. If the positives seem to come late and not early,
+    it counts every unread record as a possible positive.
+
+    Parameters
+    ----------
+    labels : array-like of 0 and 1
+        The labels so far, in the order of reading. A call that adds labels to those of the last carries on from it,
+        and so is quick.
+    total : int
+        The number of records, read or not.
+    confidence : float, default 0.95
+        The probability that the bound is right at every look: at least 0.5, and below 1.
+
+    Returns
+    -------
+    float
+        The share of all positives that has been found at least, from 0 to 1.
+
+    References
+    ----------
+    Waudby-Smith and Ramdas, "Confidence sequences for sampling without replacement" (2020).
+
+    Examples
+    --------
+    Forty positives at the top of 1,000 records prove little. The negatives that follow them prove more.
+
+    >>> import satwidget as sw
+    >>> round(sw.stopping.recall_bound([1] * 40 + [0] * 20, total=1000), 2)
+    0.09
+    >>> round(sw.stopping.recall_bound([1] * 40 + [0] * 400, total=1000), 2)
+    0.85
     """
     read = as_labels(labels)
     with _lock:
@@ -63,11 +93,11 @@ class Bound:
         if seen is None or not all(map(bytes.startswith, sequence, seen)):
             self._restart()
         start = self.wealth.read
-        for place in [*(np.flatnonzero(labels[start:]) + start).tolist(), len(labels)]:
-            self.add_negatives(place - start, None if bets is None else bets[start:place])
-            if place < len(labels):
-                self.add_positive(bets is None or bool(bets[place]))
-            start = place + 1
+        for rank in [*(np.flatnonzero(labels[start:]) + start).tolist(), len(labels)]:
+            self.add_negatives(rank - start, None if bets is None else bets[start:rank])
+            if rank < len(labels):
+                self.add_positive(bets is None or bool(bets[rank]))
+            start = rank + 1
         self._seen, self._deferred = sequence, deferred
         return self
 
@@ -79,7 +109,7 @@ class Bound:
     def add_positive(self, bet: bool = True) -> None:
         self.wealth.pass_positive(bet)
         if bet:
-            self._places += self._bets + 0.5
+            self._rank_sum += self._bets + 0.5
             self._bets += 1
             self._lost += 1
 
@@ -89,7 +119,7 @@ class Bound:
 
     @property
     def rise(self) -> float:
-        return rise_of(self._places, self._lost, self._bets)
+        return rise_of(self._rank_sum, self._lost, self._bets)
 
     @property
     def doubted(self) -> bool:
@@ -114,14 +144,14 @@ class Bound:
     def _restart(self) -> None:
         self.wealth = copy(self._fresh)
         self._bets = self._lost = self._deferred = 0
-        self._places = 0.0
+        self._rank_sum = 0.0
 
 
-def rise_of(sum_of_places: float, positives: int, records: int) -> float:
-    """How late the positives came, in standard errors of a random order's mean place."""
-    return (sum_of_places / (positives * records) - 0.5) * math.sqrt(12 * positives) if positives else math.inf
+def rise_of(rank_sum: float, positives: int, records: int) -> float:
+    """How late the positives came, in standard errors of a random order's mean rank."""
+    return (rank_sum / (positives * records) - 0.5) * math.sqrt(12 * positives) if positives else math.inf
 
 
 def recall_of(found: int, positives: int) -> float:
-    """With no positives at all, none is missed."""
+    """`found` as a share of `positives`. With no positives at all none is missed, so it is 1."""
     return found / positives if positives else 1.0

@@ -11,9 +11,26 @@ MOST_PROBLEMS = 60
 
 
 def problem_timeline(problems: pd.DataFrame) -> Figure:
-    """One person's `problem_list`: a line from each problem's onset, with a mark for each note that mentions it.
+    """Plot one person's problems over time.
 
-    It shows the first 60 problems. Notes without dates are placed in the order of their ids.
+    Each problem is a line from its onset, with a mark for each note that mentions it. Unless all those notes have
+    dates, they are placed in the order of their ids.
+
+    Parameters
+    ----------
+    problems : pandas.DataFrame
+        One person's rows of a `clinical.problem_list`. The first 60 are shown.
+
+    Returns
+    -------
+    Figure
+        A widget that draws offline. Its `chart` is the Altair chart.
+
+    Examples
+    --------
+    >>> import satwidget as sw
+    >>> problems = sw.clinical.problem_list(["Fever and cough.", "The fever has resolved. Still coughing."])
+    >>> figure = sw.problem_timeline(problems)
     """
     if not isinstance(problems, pd.DataFrame) or "evidence" not in problems or problems.empty:
         raise SatwidgetError("A timeline needs a problem list with at least one problem.")
@@ -24,10 +41,12 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     rows = [(name, *one) for name, evidence in zip(names, problems["evidence"], strict=True) for one in evidence]
     mentions = pd.DataFrame(rows, columns=["problem", "id", "at", "start", "end", "status", "sentence"])
     if not (dated := bool(mentions["at"].notna().all())):
-        mentions["at"] = _places(mentions["id"])
+        mentions["at"] = _ranks_of(mentions["id"])
     # Of a note's mentions, the one that says most.
-    telling = mentions["status"].map(STATUSES.index).groupby([mentions["problem"], mentions["at"]], sort=False).idxmin()
-    mentions = mentions.loc[telling]
+    strongest = (
+        mentions["status"].map(STATUSES.index).groupby([mentions["problem"], mentions["at"]], sort=False).idxmin()
+    )
+    mentions = mentions.loc[strongest]
     spans = mentions.groupby("problem", sort=False)["at"].agg(start="min", end="max")
     if dated:
         onsets = problems["onset"].groupby(names).min()
@@ -38,6 +57,6 @@ def problem_timeline(problems: pd.DataFrame) -> Figure:
     return Figure(timeline_chart(shown, spans.reset_index(), dated=dated))
 
 
-def _places(ids: "pd.Series[str]") -> "pd.Series[int]":
-    """From 1, with "2" before "10"."""
-    return ids.map({id: place for place, id in enumerate(sorted(set(ids), key=lambda id: (len(id), id)), 1)})
+def _ranks_of(ids: "pd.Series[str]") -> "pd.Series[int]":
+    """Each id's rank from 1 among the distinct ids, with "2" before "10"."""
+    return ids.map({id: rank for rank, id in enumerate(sorted(set(ids), key=lambda id: (len(id), id)), 1)})

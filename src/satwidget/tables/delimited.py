@@ -45,9 +45,8 @@ def open_delimited(file: TextFile, expected: set[str], *, quotes: bool) -> Table
     at = best_header(tops[mark], expected)[1]
     cells = tops[mark][at] if lines else []
     header = header_of(file.name, cells)
-    dialect = _Dialect(
-        mark, quotes, spaced=[cell.startswith(" ") for cell in cells] == [False, *[True] * (len(cells) - 1 or 1)]
-    )
+    spaced = len(cells) > 1 and not cells[0].startswith(" ") and all(cell.startswith(" ") for cell in cells[1:])
+    dialect = _Dialect(mark, quotes, spaced=spaced)
     above = dialect.reader(lines)
     list(islice(above, at + 1))
 
@@ -90,7 +89,7 @@ def _as_utf8(stream: Stream, encoding: str) -> Any:
 
 
 def _chunks(body: Any, dialect: _Dialect) -> Iterator[tuple[memoryview, Fields | None]]:
-    """Whole rows with their fields. What never ends comes last, without."""
+    """The file in chunks of whole rows, each with its fields. A last row that never ends comes without fields."""
     # One buffer serves throughout, since fresh memory costs more than the parsing.
     buffer, held = memoryview(bytearray(CHUNK_BYTES)), 0
     while held <= _LONGEST_ROW and (count := body.readinto(buffer[held:])):

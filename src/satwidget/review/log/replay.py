@@ -11,6 +11,7 @@ from satwidget.review.log import upgrade
 from satwidget.review.log.events import BadEventError, Configured, Created, Imported, NotesAdded
 from satwidget.review.log.known import known_records
 from satwidget.review.log.rows import event_of
+from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
 from satwidget.store import EventRow, Transaction
 
