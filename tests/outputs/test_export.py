@@ -37,9 +37,9 @@ def test_an_export_serves_as_a_reference(review, open_review, tmp_path):
     review.export(tmp_path / "labels.csv")
     later = open_review(encounters(), at=tmp_path / "later.review", reference=tmp_path / "labels.csv")
     assert later.settings.reference == {
-        "scores": [4e7, 900],
-        "labels": [1, 0],
-        "all_scores": [4e7, 900, 7, 0.5],
+        "scores": (4e7, 900),
+        "labels": (1, 0),
+        "all_scores": (4e7, 900, 7, 0.5),
         "top": 2,
         "whole": True,
     }

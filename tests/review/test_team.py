@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from satwidget.review.read import reading_of
 
 import satwidget as sw
+from satwidget.review.evidence.reading import reading_of
 from satwidget.review.log.events import Labelled, Lease, Offered
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot

@@ -199,7 +199,7 @@ class Transaction:
     def _values_at(self, column: Column[str], positions: Sequence[int]) -> list[str | None]:
         position = column.table.c.position
         rows = self.connection.execute(select(position, column).where(position.in_(positions)))
-        found = dict(rows.tuples().all())
+        found = {row[0]: row[1] for row in rows}
         return [found.get(at) for at in positions]
 
     def _insert(self, table: str, columns: Mapping[str, Sequence[Any]], row: str) -> None:

@@ -25,7 +25,7 @@ ProfileReader = Callable[[Transaction, Sequence[int]], list[str | None]]
 def row(stored: EventRow) -> EventRow:
     """An offer from before format 3 has no holder, and so stays an offer without a lease."""
     match stored.kind, stored.detail:
-        case "offered" | "undone", {"holder": [machine, process]} as detail:
+        case "offered" | "undone", dict({"holder": [machine, process]}) as detail:
             return stored._replace(detail={**detail, "lease": {"machine": machine, "process": process, "uptime": None}})
         case "created", dict(detail) if "double" not in detail:
             return stored._replace(detail={**detail, "double": 0.0})

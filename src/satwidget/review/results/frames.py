@@ -1,6 +1,7 @@
 """A review's labels and its log, as tables."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ def labels_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts | None) -
             "source": decided["source"].where(own, "automatic").astype("string").where(label.notna()),
             "reviewer": decided["reviewer"].astype("string"),
             "time": utc(decided["time"]),
-            "comment": decided["comment"].astype("string").where(own & ~is_disputed),
+            "comment": decided["comment"].astype("string").where(own & ~(is_disputed & label.isna())),
             "deferred": notes["record"].isin([record for record, one in verdicts.items() if one.deferred]).astype(bool),
             "in_scope": notes["record"].notna(),
             "rank": _ranks(notes["record"], snapshot.ranks),
@@ -94,6 +95,7 @@ def history_frame(rows: Sequence[EventRow], ids: Mapping[int, str], ranks: Ranks
         rank=_ranks(numbers["record"].astype("Int64"), ranks),
         undoes=numbers["undoes"].round().astype("Int64"),
         target=numbers["target"],
+        detail=events["detail"].map(_without_uptime),
     )
     types = dict.fromkeys(["reviewer", "event", "id", "label", "comment"], "string") | {"in_turn": "boolean"}
     return events.astype(types)[[*_HISTORY, "detail"]]
@@ -101,6 +103,14 @@ def history_frame(rows: Sequence[EventRow], ids: Mapping[int, str], ranks: Ranks
 
 def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
     return times.astype("datetime64[us]").dt.tz_localize("UTC")
+
+
+def _without_uptime(detail: Any) -> Any:
+    """A lease's reading of the monotonic clock says nothing to a person."""
+    match detail:
+        case {"lease": {"uptime": _, **holder}}:
+            return {**detail, "lease": holder}
+    return detail
 
 
 def _decisions_frame(decisions: Sequence[Decision]) -> pd.DataFrame:
