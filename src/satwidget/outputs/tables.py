@@ -1,6 +1,5 @@
 """A frame as a CSV file, a workbook or a Parquet file, in which text stays text."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -35,20 +34,19 @@ def write_workbook(frame: pd.DataFrame, path: Path) -> None:
     frame = _within_cells(frame)
     if "time" in frame:
         frame = frame.assign(time=frame["time"].dt.tz_localize(None)).rename(columns={"time": "time (UTC)"})
-    # The rows pass through temporary files, which belong beside the export and not in the system's folder.
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name) as folder:
-        options = {
-            "constant_memory": True,
-            "tmpdir": folder,
-            "use_zip64": True,
-            "default_date_format": "yyyy-mm-dd hh:mm:ss",
-        }
-        try:
-            with xlsxwriter.Workbook(str(path), options) as book:
-                for number, start in enumerate(range(0, max(len(frame), 1), _SHEET_ROWS), 1):
-                    _fill(book, "Labels" if number == 1 else f"Labels {number}", frame[start : start + _SHEET_ROWS])
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+    options = {
+        "constant_memory": True,
+        # The rows pass through temporary files. Beside the draft, they are removed with it even after a kill.
+        "tmpdir": str(path.parent),
+        "use_zip64": True,
+        "default_date_format": "yyyy-mm-dd hh:mm:ss",
+    }
+    try:
+        with xlsxwriter.Workbook(str(path), options) as book:
+            for number, start in enumerate(range(0, max(len(frame), 1), _SHEET_ROWS), 1):
+                _fill(book, "Labels" if number == 1 else f"Labels {number}", frame[start : start + _SHEET_ROWS])
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {

@@ -1,12 +1,11 @@
 """A review in a SQLite file."""
 
-import glob
 import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 
 from sqlalchemy import QueuePool, create_engine, exc
 
-from satwidget._files import DRAFT_SUFFIX, draft_of
+from satwidget._files import draft_of
 from satwidget.errors import SatwidgetError
 from satwidget.store import store
 from satwidget.store.queries import Transaction
@@ -52,12 +51,11 @@ class FileStore(Store):
         # SQLite notices missing pages, but reads zeros for the missing end of the last one.
         if status.st_size % page:
             raise SatwidgetError(f"{self.name} {_DAMAGED}.")
-        self.mode = status.st_mode & 0o666 | 0o600
+        self.mode, self.group = status.st_mode & 0o666 | 0o600, status.st_gid
         return super().check()
 
     @contextmanager
     def create(self) -> Iterator[Transaction]:
-        _remove_dead_drafts(self.path)
         with (
             draft_of(self.path, replace=False) as draft,
             _syncing(draft),
@@ -131,17 +129,3 @@ def _syncing(draft: Path) -> Iterator[None]:
         finally:
             done.set()
         syncing.result()
-
-
-def _remove_dead_drafts(path: Path) -> None:
-    """What a killed import left holds notes. An import that is under way has its draft locked, or still empty."""
-    for draft in path.parent.glob(f"{glob.escape(path.name)}.{'?' * 8}{DRAFT_SUFFIX}"):
-        with suppress(OSError):
-            try:
-                with closing(sqlite3.connect(draft, timeout=0)) as connection:
-                    connection.execute("BEGIN IMMEDIATE")
-            except sqlite3.Error as error:
-                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                    continue
-            if draft.stat().st_size:
-                draft.unlink()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
+from satwidget._files import remove_leftovers, remove_recorded_leftovers
 from satwidget.errors import SatwidgetError
 from satwidget.store import schema
 from satwidget.store.queries import Transaction
@@ -27,9 +28,10 @@ class Store(ABC):
     name: str
     #: The file, if it is one.
     path: Path | None
-    #: Where a learner keeps its features, and the permissions that they get.
+    #: Where a learner keeps its features, and the permissions and the Unix group that they get.
     features: Path
     mode = 0o600
+    group: int | None = None
     _engine: Engine
 
     @abstractmethod
@@ -40,7 +42,14 @@ class Store(ABC):
         """A transaction on the new review, which appears only once it is complete."""
 
     def check(self) -> int:
-        """Refuses what is no review that this release can read. Returns its format."""
+        """Refuses what is no review that this release can read. Returns its format.
+
+        Every opening of a review passes here, so this also removes the drafts that killed processes left.
+        """
+        remove_recorded_leftovers()
+        remove_leftovers(self.features)
+        if self.path is not None:
+            remove_leftovers(self.path.parent)
         with self.transaction() as transaction:
             version = transaction.format_version()
         if version is None:
@@ -59,6 +68,7 @@ class Store(ABC):
             raise SatwidgetError("Some text is not valid Unicode. Decode it anew. Nothing was changed.") from None
 
     def close(self) -> None:
+        """Drops the connections. A later transaction connects again."""
         self._engine.dispose()
 
     @abstractmethod
