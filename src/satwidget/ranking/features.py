@@ -19,8 +19,10 @@ Floats = NDArray[np.float32]
 #: Gives the texts anew each time that it is called.
 Texts = Callable[[], Iterable[str | None]]
 
-#: Raise this with any change to how features are worked out, so that cached ones are not used.
-VERSION = 1
+#: Raise this with any change to how features or keyword hints are worked out, so that cached ones are not used.
+VERSION = 2
+#: What `Features.of` writes to its folder.
+FILES = ("values", "columns", "parts.npz")
 TOPICS = 160
 #: Topics fade like a normal curve with this share of their number as its width.
 FADE = 0.75
@@ -82,6 +84,7 @@ class Features:
 
     @classmethod
     def load(cls, folder: Path) -> "Features":
+        """The caller checks first that the `FILES` are intact: SciPy trusts the columns, and crashes on a wrong one."""
         with np.load(folder / "parts.npz", allow_pickle=False) as parts:
             vocabulary = Vocabulary(int(parts["notes"]), int(parts["bits"]), parts["buckets"], parts["frequency"])
             terms = _mapped(folder, parts["starts"], len(vocabulary))

@@ -34,6 +34,11 @@ class Store(ABC):
     group: int | None = None
     _engine: Engine
 
+    @property
+    def feature_folders(self) -> list[Path]:
+        """`features`, and a second folder beside it, for the reviewers who may not write to the first."""
+        return [self.features, self.features.with_name(f"{self.features.name}-2")]
+
     @abstractmethod
     def exists(self) -> bool: ...
 
@@ -47,7 +52,8 @@ class Store(ABC):
         Every opening of a review passes here, so this also removes the drafts that killed processes left.
         """
         remove_recorded_leftovers()
-        remove_leftovers(self.features)
+        for folder in self.feature_folders:
+            remove_leftovers(folder)
         if self.path is not None:
             remove_leftovers(self.path.parent)
         with self.transaction() as transaction:

@@ -1,27 +1,55 @@
-"""The features of a review's notes, in a folder of their own. They give much of the text away, so are as private."""
+"""The features of a review's notes, in a folder of their own. They give much of the text away, so are as private.
 
+| in `NAME.review.features` | holds |
+|---|---|
+| `KEY-RANDOM/` | the features of the notes that have this key |
+| `KEY-keywords-DIGEST.npz` | their hints, for one list of keywords |
+| `embeddings-DIGEST.npz` | one model's vectors, note by note |
+
+Kernels share it without a lock. Nothing is changed in place, and each build of the features gets a new name, so a
+kernel that has them mapped keeps what it has.
+"""
+
+import errno
+import os
+import re
 import shutil
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import compress
 from pathlib import Path
-from zipfile import BadZipFile
+from secrets import token_hex
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from satwidget._files import draft_of
-from satwidget._progress import progress
+from satwidget._files import (
+    advice_for,
+    draft_folder,
+    is_forbidden,
+    make_folder,
+    new_draft,
+    seconds_unchanged,
+    set_mode,
+    sync,
+)
+from satwidget._progress import progress, tell
 from satwidget.errors import SatwidgetError
 from satwidget.ranking import features
 from satwidget.ranking.embeddings import embed
 from satwidget.ranking.features import Features, Floats, Texts
 from satwidget.ranking.hints import keyword_hints
+from satwidget.review.queue.cache_files import Arrays, read_arrays, read_features, seal_features, write_arrays
 from satwidget.store import Store
 
-_UNREADABLE = OSError, ValueError, KeyError, EOFError, BadZipFile
+#: A build is repeated if the folder is deleted under it.
+_BUILDS = 3
+_KEYED = re.compile(r"[0-9a-f]{16}(-.+)?")
+#: 0.3.0 built in such a folder, which does not say whether its process still runs.
+_OLD_BUILD = re.compile(r"tmp[a-z0-9_]{8}")
+_DAY = 24 * 3600
 
 
 class Cache:
@@ -29,30 +57,39 @@ class Cache:
 
     def __init__(self, store: Store, notes: pd.DataFrame, texts: Texts) -> None:
         self._store, self._count, self._texts = store, len(notes), texts
-        self._keys = notes.index.to_numpy(np.int64) << 32 | notes["checksum"].to_numpy(np.int64)
-        key = _digest(str(features.VERSION).encode() + self._keys.tobytes())
-        self._folder = store.features / key
+        self._note_keys = notes.index.to_numpy(np.int64) << 32 | notes["checksum"].to_numpy(np.int64)
+        self._key = _digest(str(features.VERSION).encode() + self._note_keys.tobytes())
 
     def features(self) -> Features:
-        with suppress(*_UNREADABLE):
-            return Features.load(self._folder)
+        """The stored features if they are intact, or else new ones."""
+        for folder in self._entries(_OLD_BUILD):
+            with suppress(OSError):
+                if seconds_unchanged(folder) > _DAY:
+                    _remove(folder)
         try:
-            self._build()
-            return Features.load(self._folder)
+            return self._stored_or_built_features()
         except OSError as error:
-            raise SatwidgetError(
-                f"The learner's features could not be written to {self._store.features}: {error.strerror}. They "
-                "need about twice the room of the notes. Make room, or pass learn=False."
-            ) from None
+            if not is_forbidden(error):
+                raise SatwidgetError(
+                    f"The learner's features could not be written to {self._store.features}, as {advice_for(error)}. "
+                    "They are about twice the size of the notes, and learn=False does without them."
+                ) from None
+        tell(
+            f"You may not write to {self._store.features}, so the learner is prepared in memory each time that you "
+            "open this review. To spare that, ask for the right to write there."
+        )
+        with progress("Preparing the learner") as advance:
+            return Features.of(self._texts, self._count, None, advance)
 
     def keyword_hints(self, keywords: Sequence[str]) -> Floats:
-        file = self._folder / f"keywords-{_digest(repr(list(keywords)).encode())}.npy"
-        with suppress(*_UNREADABLE):
-            return np.asarray(np.load(file, allow_pickle=False))
+        """For each note, how strongly it matches the keywords."""
+        name = f"{self._key}-keywords-{_digest(repr(list(keywords)).encode())}"
+        if stored := self._read(name, ["hints"]):
+            return stored[0]["hints"]
         hints = keyword_hints(self._texts(), keywords)
+        # They are quick to make again.
         with suppress(OSError):
-            np.save(file, hints)
-            self._protect(file)
+            self._write(name, {"hints": hints})
         return hints
 
     def embeddings(self, model: str, *, named: bool) -> Floats:
@@ -60,52 +97,144 @@ class Cache:
 
         A `model` that is merely stored in the review, and not `named` by the user, is neither fetched nor loaded.
         """
-        file = self._folder.with_name(f"embeddings-{_digest(model.encode())}.npz")
-        keys, parts = self._keys[:0], []
-        with suppress(*_UNREADABLE), np.load(file, allow_pickle=False) as stored:
-            keys, parts = stored["keys"], [stored["vectors"]]
-        missing = ~np.isin(self._keys, keys)
+        name = f"embeddings-{_digest(model.encode())}"
+        parts = self._read(name, ["keys", "vectors"])
+        missing = np.ones(self._count, dtype=bool)
+        for part in parts:
+            missing &= ~np.isin(self._note_keys, part["keys"])
         if missing.any() and not named:
             raise SatwidgetError(
                 "This review's embeddings have to be made. Open it with embeddings= as before, or False."
             )
         if missing.any():
-            keys = np.append(keys, self._keys[missing])
+            keys, done = self._note_keys[missing], 0
             try:
                 with progress("Embedding notes") as advance:
-                    done = 0
                     for vectors in embed(model, compress(self._texts(), missing)):
-                        parts.append(vectors)
-                        advance((done := done + len(vectors)) / missing.sum())
+                        parts.append({"keys": keys[done : done + len(vectors)], "vectors": vectors})
+                        done += len(vectors)
+                        advance(done / len(keys))
             finally:
-                if parts:
-                    parts = [np.concatenate(parts)]
-                    with draft_of(file, replace=True) as draft, draft.open("wb") as opened:
-                        np.savez(opened, keys=keys[: len(parts[0])], vectors=parts[0])
-                        self._protect(draft)
-        return np.asarray(parts[0][pd.Index(keys).get_indexer(pd.Index(self._keys))])
+                if done:
+                    # Another kernel may have saved more than this one meanwhile.
+                    parts = [_joined([*parts, *self._read(name, ["keys", "vectors"])])]
+                    self._save_embeddings(name, parts[0])
+        known = _joined(parts)
+        return np.asarray(known["vectors"][pd.Index(known["keys"]).get_indexer(pd.Index(self._note_keys))])
 
-    def _build(self) -> None:
-        home = self._folder.parent
-        if not home.exists():
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._protect(home)
-        # Any other folder is for other notes, or was left by a build that was killed.
-        for old in filter(Path.is_dir, list(home.iterdir())):
-            shutil.rmtree(old, ignore_errors=True)
-        draft = Path(tempfile.mkdtemp(dir=home))
-        try:
+    def _stored_or_built_features(self) -> Features:
+        for _ in range(_BUILDS):
+            # Listed first, so that what another kernel finishes from now on is not taken for outdated.
+            entries = self._entries(_KEYED)
+            if (stored := self._stored_features()) is not None:
+                return stored
+            for entry in entries:
+                if not entry.name.startswith(f"{self._key}-keywords"):
+                    _remove(entry)
+            with suppress(FileNotFoundError):
+                self._in_first_writable_home(self._build_features)
+            if (built := self._stored_features()) is not None:
+                return built
+        # The drive does not give back what was written to it.
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+    def _stored_features(self) -> Features | None:
+        for folder in self._entries(re.compile(f"{self._key}-[0-9a-f]{{8}}")):
+            if (stored := read_features(folder, self._key)) is not None:
+                return stored
+        return None
+
+    def _build_features(self, home: Path) -> None:
+        with draft_folder(home) as drafts:
+            folder = drafts / "features"
+            make_folder(folder)
+            self._share(folder)
             with progress("Preparing the learner") as advance:
-                Features.of(self._texts, self._count, draft, advance)
-            for path in [*draft.iterdir(), draft]:
-                self._protect(path)
-            draft.rename(self._folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+                Features.of(self._texts, self._count, folder, advance)
+            # Another kernel may have been quicker.
+            if self._stored_features() is None:
+                seal_features(folder, self._key)
+                for file in folder.iterdir():
+                    self._share(file)
+                folder.rename(home / f"{self._key}-{token_hex(4)}")
 
-    def _protect(self, path: Path) -> None:
-        mode = self._store.mode
-        path.chmod(mode | (mode & 0o444) >> 2 if path.is_dir() else mode)
+    def _save_embeddings(self, name: str, embeddings: Arrays) -> None:
+        try:
+            self._write(name, embeddings)
+        except OSError as error:
+            # They took too long to be thrown away for that.
+            tell(
+                f"The embeddings last only until you close this review. They could not be written to "
+                f"{self._store.features}, as {advice_for(error)}."
+            )
+
+    def _read(self, name: str, arrays: list[str]) -> list[Arrays]:
+        """What each home that has this file intact holds in it."""
+        stored = (read_arrays(home / f"{name}.npz", name, arrays) for home in self._store.feature_folders)
+        return [one for one in stored if one is not None]
+
+    def _write(self, name: str, arrays: Arrays) -> None:
+        def write(home: Path) -> None:
+            with draft_folder(home) as drafts:
+                draft = new_draft(drafts)
+                write_arrays(draft, name, arrays)
+                sync(draft)
+                self._share(draft)
+                draft.replace(home / f"{name}.npz")
+
+        self._in_first_writable_home(write)
+
+    def _in_first_writable_home(self, write: Callable[[Path], None]) -> None:
+        homes = self._store.feature_folders
+        for home in homes:
+            try:
+                if not home.is_dir():
+                    make_folder(home, parents=True, exist_ok=True)
+                    self._share(home)
+                write(home)
+                return
+            except OSError as error:
+                if not is_forbidden(error) or home == homes[-1]:
+                    raise
+
+    def _entries(self, pattern: re.Pattern[str]) -> list[Path]:
+        """The files and folders of the cache that have such a name."""
+        entries = []
+        for home in self._store.feature_folders:
+            with suppress(OSError):
+                entries += [entry for entry in sorted(home.iterdir()) if pattern.fullmatch(entry.name)]
+        return entries
+
+    def _share(self, path: Path) -> None:
+        """Gives it the review's permissions, but never gives the rights of the review's group to another group."""
+        mode, group = self._store.mode, self._store.group
+        if group is not None and path.stat().st_gid != group:
+            try:
+                shutil.chown(path, group=group)
+            except OSError:
+                mode &= ~0o070
+        if path.is_dir():
+            # Whoever may read a folder may also enter it.
+            mode |= (mode & 0o444) >> 2
+        set_mode(path, mode)
+
+
+def _joined(parts: Sequence[Arrays]) -> Arrays:
+    """The embeddings of all the parts, with each note once."""
+    if len(parts) == 1:
+        return parts[0]
+    keys: NDArray[np.int64] = np.concatenate([part["keys"] for part in parts])
+    keys, rows = np.unique(keys, return_index=True)
+    return {"keys": keys, "vectors": np.concatenate([part["vectors"] for part in parts])[rows]}
+
+
+def _remove(entry: Path) -> None:
+    """Windows keeps a file that another kernel has mapped. A later build removes it."""
+    if os.path.isdir(entry):
+        shutil.rmtree(entry, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            entry.unlink()
 
 
 def _digest(data: bytes) -> str:
