@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import QueuePool, create_engine, exc
+from sqlalchemy import Connection, QueuePool, create_engine, exc
 
 from satwidget._files import draft_of
 from satwidget.errors import SatwidgetError
@@ -30,6 +30,15 @@ _FAULTS = {
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may write to it and its folder",
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that the disk has room and can be reached",
 }
+
+
+class _Connection(sqlite3.Connection):
+    """A connection that knows which file it was made for."""
+
+    #: The device and the inode.
+    file_id: tuple[int, int]
+    #: Where the tables and indexes start, as of its first transaction.
+    layout: list[Any] | None = None
 
 
 class FileStore(Store):
@@ -68,16 +77,46 @@ class FileStore(Store):
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[Transaction]:
         try:
-            with self._engine.begin() as connection:
-                _begin(connection.connection.driver_connection, write)
-                yield Transaction(connection, datetime.now(UTC).replace(tzinfo=None))
+            with self._engine.connect() as connection:
+                while not self._begin_on_current_file(connection, write):
+                    # The next use connects anew, and a new connection is always accepted.
+                    connection.invalidate()
+                with connection.begin():
+                    yield Transaction(connection, datetime.now(UTC).replace(tzinfo=None))
         except (exc.DBAPIError, sqlite3.Error) as error:
             fault = _FAULTS.get(getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
             raise SatwidgetError(f"{self.name} {fault}. Nothing was changed.") from None
 
+    def _begin_on_current_file(self, pooled: Connection, write: bool) -> bool:
+        """False if the connection is of no more use, as when a backup has been put in the file's place."""
+        connection = cast(_Connection, pooled.connection.driver_connection)
+        if connection.layout is None:
+            connection.layout = _begin(connection, write)
+            return True
+        # Asked before beginning, or SQLite would roll the new file's journal back into the old file.
+        if _file_id(self.path) != connection.file_id:
+            return False
+        # SQLite keeps its pages and the tables' places while two counters are the same, as a backup's may well be.
+        connection.execute("PRAGMA shrink_memory")
+        # And asked again, as the wait for the lock may have been long.
+        return _begin(connection, write) == connection.layout and _file_id(self.path) == connection.file_id
 
-def _begin(connection: Any, write: bool) -> None:
-    """SQLite's own wait tries ever less often, so that among busy reviewers the longest waiting would starve."""
+
+def _file_id(path: Path) -> tuple[int, int]:
+    try:
+        status = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        raise SatwidgetError(f"{path.name} is no longer there. Put it back, or open it where it is now.") from None
+    except OSError:
+        raise SatwidgetError(
+            f"{path.name} cannot be reached. Check the drive, and your rights to its folder."
+        ) from None
+    return status.st_dev, status.st_ino
+
+
+def _begin(connection: sqlite3.Connection, write: bool) -> list[Any]:
+    """Takes the lock, and returns where the file's tables and indexes start."""
+    # SQLite's own wait tries ever less often, so that among busy reviewers the longest waiting would starve.
     deadline = time.monotonic() + store.SECONDS_TO_WAIT_FOR_LOCK
     connection.execute("PRAGMA busy_timeout = 8")
     if not write:
@@ -90,15 +129,16 @@ def _begin(connection: Any, write: bool) -> None:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
     connection.execute(f"PRAGMA busy_timeout = {round(1000 * store.SECONDS_TO_WAIT_FOR_LOCK)}")
+    return connection.execute("SELECT name, rootpage FROM sqlite_master").fetchall()
 
 
-def _connect(path: Path, draft: bool) -> sqlite3.Connection:
-    if not path.is_file():
-        # sqlite3 would create an empty database.
-        raise SatwidgetError(f"{path.name} is no longer there. Put it back, or open it where it is now.")
+def _connect(path: Path, draft: bool) -> _Connection:
+    # This refuses a missing file, for which sqlite3 would create an empty database.
+    file_id = _file_id(path)
     connection = sqlite3.connect(
-        path, timeout=store.SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None, check_same_thread=False
+        path, timeout=store.SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None, check_same_thread=False, factory=_Connection
     )
+    connection.file_id = file_id
     try:
         if draft:
             # A draft that fails is thrown away, so it needs no journal on disk. Larger pages fit notes better.
