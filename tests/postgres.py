@@ -25,9 +25,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def make_certificate(file, host="localhost"):
+    """Writes a self-signed certificate, which is its own root, and its key beside it with the suffix .key."""
+    key = ["-newkey", "rsa:2048", "-nodes", "-keyout", file.with_suffix(".key")]
+    command = ["openssl", "req", "-x509", *key, "-subj", f"/CN={host}", "-days", "2", "-out", file]
+    subprocess.run(command, check=True, capture_output=True)
+    return file
+
+
 @contextmanager
-def server():
-    """Yields its address."""
+def server(certificate=None, admitted=None):
+    """Yields its address. With a `certificate` it offers encryption, and `admitted` are the lines of pg_hba.conf."""
     # PostgreSQL refuses to run as root.
     user = {"user": "nobody"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory() as folder:
@@ -43,6 +51,16 @@ def server():
         run("initdb", "-U", "owner", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "-N")
         with Path(folder, "data", "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = '127.0.0.1'\nport = {port}\nunix_socket_directories = ''\n")
+            if certificate:
+                settings.write("ssl = on\nssl_ca_file = 'server.crt'\n")
+        if certificate:
+            for suffix in ".crt", ".key":
+                copy = Path(shutil.copyfile(certificate.with_suffix(suffix), Path(folder, "data", f"server{suffix}")))
+                copy.chmod(0o600)
+                if user:
+                    shutil.chown(copy, **user)
+        if admitted:
+            Path(folder, "data", "pg_hba.conf").write_text("".join(f"{line}\n" for line in admitted))
         run("pg_ctl", "-w", "-l", "log", "start")
         try:
             yield f"postgresql://owner:{PASSWORD}@127.0.0.1:{port}/postgres"

@@ -9,7 +9,6 @@ import pytest
 
 import satwidget as sw
 from satwidget.cli import main
-from satwidget.store.server import _parse
 from tests.postgres import PASSWORD, Relay, free_port
 from tests.samples import SECRET, encounters, ranked_notes, read_by_truth, topical_notes
 
@@ -119,6 +118,7 @@ def test_a_colleague_needs_the_documented_grants_and_no_more(open_review, databa
         (lambda url: url + '";DROP', "letters, digits"),
         (lambda url: url + "&sslmode=require", "encryption"),
         (lambda url: url + f"&colour={PASSWORD}", "option"),
+        (lambda url: url.replace("/postgres?", f"/postgres&password={PASSWORD}?"), "not like"),
         (lambda url: url, "There is no review"),
     ],
 )
@@ -136,9 +136,3 @@ def test_the_password_is_in_nothing_that_a_review_shows_or_writes(open_review, d
     shown = [review, review.name, vars(review), review.settings, refusal.value, *map(Path.read_bytes, files)]
     assert PASSWORD not in repr(shown)
     assert SECRET not in repr(shown)
-
-
-def test_notes_leave_the_computer_only_encrypted_unless_asked(monkeypatch):
-    monkeypatch.delenv("PGSSLMODE", raising=False)
-    ends = ["db.invalid/x", "db.invalid/x?sslmode=disable", "localhost/x"]
-    assert [_parse(f"postgresql://u@{end}")[0].query.get("sslmode") for end in ends] == ["require", "disable", None]

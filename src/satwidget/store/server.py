@@ -1,7 +1,5 @@
 """A review in a PostgreSQL database, in a schema of its own."""
 
-import os
-import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -11,20 +9,18 @@ from typing import Any
 
 import psycopg
 from platformdirs import user_cache_path
-from sqlalchemy import URL, Connection, create_engine, exc, make_url, text
+from sqlalchemy import Connection, create_engine, exc, text
 
 from satwidget.errors import SatwidgetError
 from satwidget.store import store
 from satwidget.store.queries import Transaction
+from satwidget.store.server_address import ServerAddress
+from satwidget.store.server_refusals import advice_on_refusal
 from satwidget.store.store import LOCKED, ConnectionLostError, Store, new_tables
 
-DEFAULT_SCHEMA = "satwidget"
 #: How long to keep asking whether a commit went through, once the connection has dropped under it.
 SECONDS_TO_RECONNECT = 20
 
-# With these, a cut cable shows within half a minute. The system's own limit is hours.
-_CONNECTING = {"connect_timeout": "10", "keepalives_idle": "10", "keepalives_interval": "5", "keepalives_count": "3"}
-_CONNECTING |= {"tcp_user_timeout": "25000", "client_encoding": "utf8", "application_name": "satwidget"}
 #: By the start of an SQLSTATE.
 _FAULTS = {
     "55P03": LOCKED,
@@ -33,13 +29,6 @@ _FAULTS = {
     "25006": "is read-only. Connect to the primary server",
     "53": "could not be written, as the server is out of disk, memory or connections. Tell its administrator",
     "22": "cannot hold a character in an id or a comment, such as NUL. Remove it, and use a UTF8 database",
-}
-#: Refusals at connecting have no SQLSTATE, and their own words may quote the address.
-_REFUSALS = {
-    "password": "refused the user name or the password. Check both",
-    "does not exist": "has no such database or role. Check both",
-    "SSL": "offers no encryption that this computer accepts. To send notes unencrypted, add ?sslmode=disable",
-    "invalid": "was given an option that it does not know. Check what follows the ? in the address",
 }
 
 
@@ -58,14 +47,14 @@ class _ServerTransaction(Transaction):
 
 class ServerStore(Store):
     def __init__(self, address: str) -> None:
-        url, self._schema = _parse(address)
-        self.name = f"{url.database or 'PostgreSQL'}/{self._schema} on {url.host or 'this computer'}"
-        self.path = None
-        self.features = user_cache_path("satwidget") / sha256(self.name.encode()).hexdigest()[:16]
+        server = ServerAddress.parse(address)
+        self.name, self.path, self._schema = server.name, None, server.schema
+        self.features = user_cache_path("satwidget") / sha256(server.typed_name.encode()).hexdigest()[:16]
         # Each transaction sees the review as it stood at one moment, as in SQLite.
         options = {"isolation_level": "REPEATABLE READ", "hide_parameters": True, "pool_pre_ping": True}
         # A prepared statement would keep the plan that suited the log when it was nearly empty.
-        self._engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
+        parameters = {**server.parameters, "prepare_threshold": None}
+        self._engine = create_engine("postgresql+psycopg://", connect_args=parameters, **options)
 
     def exists(self) -> bool:
         query = text("SELECT 1 FROM pg_tables WHERE schemaname = :schema LIMIT 1")
@@ -106,9 +95,9 @@ class ServerStore(Store):
         try:
             return self._engine.connect()
         except exc.DBAPIError as error:
-            said = str(error.orig)
-        fault = next((fault for word, fault in _REFUSALS.items() if word in said), None)
-        raise SatwidgetError(f"{self.name} {fault or 'cannot be reached. Check the address and the network'}.")
+            advice = advice_on_refusal(str(error.orig))
+        # Raised out here, the error has no link to the driver's, which holds the password.
+        raise SatwidgetError(f"{self.name} {advice}.")
 
     def _begin(self, connection: Connection, write: bool) -> tuple[Any, str | None]:
         """The server's time, so that leases need no two clocks to agree, and the id of a writing transaction."""
@@ -137,28 +126,6 @@ class ServerStore(Store):
             f"The connection to {self.name} was lost while saving, and has not come back. Once it has, the note "
             "on offer shows whether the label was saved."
         ) from None
-
-
-def _parse(address: str) -> tuple[URL, str]:
-    url = None
-    # After a second @, a part of the password would be taken for the host, which messages show.
-    if address.count("@") < 2:
-        with suppress(exc.ArgumentError, ValueError):
-            url = make_url(address)
-    if url is None:
-        raise SatwidgetError(
-            'That address is not like "postgresql://user@host:5432/database". In a password, write @ as %40. '
-            "Better still, leave the password out and keep it in PostgreSQL's password file."
-        )
-    options = dict(url.query)
-    name = options.pop("schema", DEFAULT_SCHEMA)
-    if not isinstance(name, str) or not re.fullmatch(r"(?i)[a-z_][a-z0-9_]{0,62}", name, re.ASCII):
-        raise SatwidgetError("The schema in the address takes up to 63 letters, digits and underscores.")
-    host = str(options.get("host") or url.host or os.environ.get("PGHOST", ""))
-    if not re.fullmatch(r"|/.*|localhost|127\.[\d.]+|::1", host):
-        # PostgreSQL's own default falls back to sending the notes in the clear.
-        options.setdefault("sslmode", os.environ.get("PGSSLMODE", "require"))
-    return url.set(drivername="postgresql+psycopg", query={**_CONNECTING, **options}), name.lower()
 
 
 def _fault(error: Exception, state: str) -> str:
