@@ -1,5 +1,8 @@
 """Synthetic inputs that several tests share."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 
@@ -89,3 +92,9 @@ def read_by_truth(review, notes, count):
             ids.append(review.next().id)
             review.label(ids[-1], "Yes" if truth[ids[-1]] else "No")
     return ids
+
+
+def run_sql(path, script):
+    """Changes a review's file behind its back."""
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)

@@ -1,9 +1,12 @@
 import json
 from queue import Queue
+from threading import get_ident
 
+import pandas as pd
 import pytest
 
-from tests.samples import SECRET, encounters, ranked_notes
+from satwidget.review.log.log import Log
+from tests.samples import SECRET, encounters, ranked_notes, run_sql, topical_notes
 
 
 class Browser:
@@ -104,3 +107,54 @@ def test_a_click_on_a_plot_does_not_unblind_a_second_reviewer(open_review):
     first = open_review(ranked_notes(9), reviewer="A", double=1)
     first.label(first.next().id, "Yes")
     assert "blind" in Browser(open_review(reviewer="B").pane()).ask("rank", rank=1)["error"]
+
+
+@pytest.mark.parametrize("learn", [False, True])
+def test_a_key_press_opens_one_transaction(open_review, monkeypatch, learn):
+    browser = Browser(open_review(topical_notes(40, 9), learn=learn, keywords=["seiz"], fields={"N": "number"}).pane())
+    note, threads, begin = browser.ask("hello", view="v")["result"]["queue"]["next"], [], Log.transaction
+    monkeypatch.setattr(Log, "transaction", lambda *log, **how: (threads.append(get_ident()), begin(*log, **how))[1])
+    queue = browser.ask("decide", id=note["id"], label="Yes", comment="", fields={"N": 1}, revision=0)["result"]
+    assert (threads.count(get_ident()), queue["next"]["rank"]) == (1, 2)
+
+
+def test_redrawing_takes_no_note_and_writes_nothing(review, open_review):
+    browser = Browser(review.workbench())
+    browser.ask("hello", view="v")
+    open_review().label("a", "Yes")
+    assert SECRET + " b" not in str(browser.push_with("1 read"))
+    assert review.history().event.tolist() == ["created", "offered", "labelled"]
+
+
+def test_a_label_is_saved_before_a_learner_that_a_colleague_turned_on_is_made(open_review, monkeypatch):
+    browser = Browser(open_review(topical_notes(40, 9), learn=False).pane())
+    note = browser.ask("hello", view="v")["result"]["queue"]["next"]
+    colleague = open_review(reviewer="B", learn=True)
+    monkeypatch.setattr("satwidget.review.queue.learners.learner_for", lambda *_: 1 / 0)
+    assert "error" in browser.ask("decide", id=note["id"], label="Yes", comment="", fields={}, revision=0)
+    assert colleague.status().found == 1
+
+
+def test_the_pane_marks_the_keywords_that_the_learner_starts_from(open_review):
+    notes = pd.DataFrame({"id": list("abc"), "text": ["lymphœdème œuf", "😀 Œdèmes", "rien"]})
+    note = Browser(open_review(notes, keywords=["œdème"]).pane()).ask("hello", view="v")["result"]["queue"]["next"]
+    assert (note["id"], note["marks"]) == ("b", [[3, 9]])
+
+
+def test_the_views_of_an_earlier_run_of_the_cell_are_dismissed_and_a_live_one_can_return(review, open_review):
+    browser = Browser(review.pane())
+    browser.ask("hello", view="v")
+    browser.push_with("0 read")
+    open_review(), open_review()
+    browser.push_with("'dismissed': True")
+    assert browser.ask("hello", view="v")["result"]["queue"]["next"]["id"] == "a"
+    review.label("a", "Yes")
+    browser.push_with("1 read")
+
+
+def test_the_pane_of_a_damaged_review_names_the_event(review, open_review, path):
+    review.label("a", "Yes")
+    run_sql(path, "UPDATE events SET note = 99 WHERE number = 2")
+    browser = Browser(open_review().workbench())
+    assert browser.ask("hello", view="v")["result"]["queue"]["why_none"].startswith("Event 2 in the log")
+    browser.push_with("Event 2 in the log")

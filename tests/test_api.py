@@ -1,0 +1,94 @@
+import ast
+import operator
+from pathlib import Path
+
+import pytest
+
+import satwidget as sw
+from tests.samples import SECRET, ranked_notes, scored_labels
+
+
+@pytest.fixture
+def review(open_review):
+    return open_review(ranked_notes(5), keywords=["seiz"], fields={"Site": ["ED"]}, reference=scored_labels())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda settings: settings.labels.append(["Maybe", True]),
+        lambda settings: operator.setitem(settings.labels[0], 1, False),
+        lambda settings: settings.keywords.clear(),
+        lambda settings: settings.fields[0][1].append("ICU"),
+        lambda settings: operator.setitem(settings.columns, "group", "id"),
+        lambda settings: operator.setitem(settings.is_positive, "No", True),
+        lambda settings: settings.reference["labels"].clear(),
+        lambda settings: setattr(settings, "confidence", 0.5),
+    ],
+)
+def test_settings_cannot_be_changed_in_place(review, open_review, change):
+    with pytest.raises((AttributeError, TypeError)):
+        change(review.settings)
+    assert review.settings == open_review().settings
+
+
+def test_what_a_review_hands_out_is_a_copy(review):
+    review.label(id := review.next().id, "Yes", fields={"Site": "ED"})
+    review.note(id).fields["Site"] = "ICU"
+    review.history().detail.iloc[-1]["fields"]["Site"] = "ICU"
+    review.receipt.remarks["made up"] = 1
+    assert (review.note(id).fields, review.receipt.remarks) == ({"Site": "ED"}, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("confidence", "Pass confidence= to satwidget.Review"),
+        ("labels", "Pass labels="),
+        ("reviewer", "Pass reviewer="),
+        ("traget", "Did you mean review.target"),
+        ("threshold", "Only review.target and review.audit"),
+    ],
+)
+def test_an_assignment_that_would_do_nothing_is_refused_with_advice(review, name, advice):
+    with pytest.raises(sw.SatwidgetError, match=advice):
+        setattr(review, name, 0.99)
+    assert (review.status().confidence, callable(review.threshold)) == (0.95, True)
+
+
+@pytest.mark.parametrize(
+    ("act", "named"),
+    [
+        (lambda review: review.group(f"{SECRET}-1"), r"review\.note\(id\)\.rank"),
+        (lambda review: review.group(1.5), "whole number"),
+        (lambda review: review.group(1, limit="2"), "limit must be"),
+        (lambda review: review.recent("Yes"), "count must be"),
+        (lambda review: review.recent(-1), "count must be"),
+        (lambda review: review.recent(label="yes"), "not a label"),
+        (lambda review: review.disputes("all"), "count must be"),
+        (lambda review: review.label(f"{SECRET}-1", "Yes", revision="0"), "revision must be"),
+        (lambda review: review.atomically(None), "takes a function"),
+        (lambda review: review.problem_list(5), "not those of notes"),
+        (lambda review: review.import_annotations(".", annotator=5), "name or initials"),
+        (lambda review: sw.Review(review.path, cards={}), "review_patients"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_advice(review, act, named):
+    with pytest.raises(sw.SatwidgetError, match=named) as refusal:
+        act(review)
+    assert SECRET not in str(refusal.value)
+
+
+def test_the_version_is_the_installed_one():
+    assert f'version = "{sw.__version__}"' in (Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8")
+
+
+def test_only_the_workspace_and_its_helpers_open_a_transaction_on_the_log():
+    source = Path(sw.__file__).parent
+    opening = {
+        file.relative_to(source).as_posix()
+        for file in source.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and ast.unparse(node).endswith(("log.transaction", "log.write"))
+    }
+    assert opening == {f"review/{name}.py" for name in ["workspace", "log/paging", "log/copying", "queue/learners"]}

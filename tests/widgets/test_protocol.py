@@ -1,0 +1,56 @@
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from satwidget.review.evidence.findings import Finding
+from satwidget.review.results.notes import Vote
+from satwidget.widgets import (
+    Annotator,
+    Figure,
+    ReviewWidget,
+    annotator,
+    conditions,
+    note_messages,
+    panel_messages,
+    review_widget,
+    watcher,
+)
+
+PROTOCOL = (Path(__file__).parents[2] / "js/src/kernel/protocol.ts").read_text(encoding="utf-8")
+MESSAGES = {
+    "Entity": annotator.EntityView,
+    "Finding": Finding,
+    "HistoryRow": note_messages.HistoryRow,
+    "Note": note_messages.NoteView,
+    "Overview": panel_messages.Overview,
+    "Problem": conditions.ProblemRow,
+    "Push": watcher.Push,
+    "Queue": note_messages.Queue,
+    "Scheme": annotator.Scheme,
+    "Setup": panel_messages.Setup,
+    "Sheet": annotator.Sheet,
+    "Team": panel_messages.TeamView,
+    "Undo": note_messages.Undo,
+    "Vote": Vote,
+    "Welcome": review_widget.Welcome,
+    "Why": note_messages.Why,
+}
+
+
+def members_of(interface):
+    body = re.search(rf"^export interface {interface} {{\n(.*?)^}}", PROTOCOL, re.MULTILINE | re.DOTALL)[1]
+    return set(re.findall(r"^  (\w+):", body, re.MULTILINE))
+
+
+@pytest.mark.parametrize("interface", MESSAGES)
+def test_the_browser_expects_the_fields_that_the_kernel_sends(interface):
+    assert members_of(interface) == {field.name for field in fields(MESSAGES[interface])}
+
+
+def test_the_kernel_answers_the_requests_that_the_browser_makes():
+    answers = {
+        name for widget in (Annotator, Figure, ReviewWidget) for name in dir(widget) if name.startswith("answer_")
+    }
+    assert {f"answer_{request}" for request in members_of("Requests")} == answers
