@@ -53,7 +53,7 @@ class FileStore(Store):
     def exists(self) -> bool:
         return os.path.exists(self.path)
 
-    def check(self) -> int:
+    def check(self) -> None:
         with self.transaction() as transaction:
             page = transaction.connection.exec_driver_sql("PRAGMA page_size").scalar_one()
             status = self.path.stat()
@@ -61,7 +61,7 @@ class FileStore(Store):
         if status.st_size % page:
             raise SatwidgetError(f"{self.name} {_DAMAGED}.")
         self.mode, self.group = status.st_mode & 0o666 | 0o600, status.st_gid
-        return super().check()
+        super().check()
 
     @contextmanager
     def create(self) -> Iterator[Transaction]:

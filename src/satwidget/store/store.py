@@ -46,8 +46,8 @@ class Store(ABC):
     def create(self) -> AbstractContextManager[Transaction]:
         """A transaction on the new review, which appears only once it is complete."""
 
-    def check(self) -> int:
-        """Refuses what is no review that this release can read. Returns its format.
+    def check(self) -> None:
+        """Refuses what is no review that this release can read.
 
         Every opening of a review passes here, so this also removes the drafts that killed processes left.
         """
@@ -62,7 +62,6 @@ class Store(ABC):
             raise SatwidgetError(f"{self.name} {NO_REVIEW}.")
         if version > schema.FORMAT_VERSION:
             raise SatwidgetError(f"{self.name} was made by a newer satwidget (format {version}). Upgrade satwidget.")
-        return version
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Transaction]:

@@ -71,7 +71,9 @@ class Replay:
         if not self.bad_events:
             return None
         (number, reason), *others = self.bad_events
-        more = f" So are {len(others):,} later events, from event {others[0].number:,}." if others else ""
+        more = (
+            f" In all {len(others) + 1:,} events are left out, the last being {others[-1].number:,}." if others else ""
+        )
         return (
             f"Event {number:,} in the log of {self._name} {reason}, and is left out.{more} The labels can be "
             "exported, but the review takes no changes and confirms no stop. Restore it from a copy, or import its "

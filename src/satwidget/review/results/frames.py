@@ -1,6 +1,9 @@
 """A review's labels and its log, as tables."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
+from operator import attrgetter
+from types import UnionType
 from typing import Any
 
 import numpy as np
@@ -14,8 +17,6 @@ from satwidget.store import EventRow
 
 #: Takes the positions of notes, and gives their texts.
 Texts = Callable[[Sequence[int]], Iterable[str | None]]
-
-_HISTORY = ["number", "time", "reviewer", "event", "id", "rank", "label", "comment", "in_turn", "undoes", "target"]
 
 
 def labels_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts | None) -> pd.DataFrame:
@@ -87,18 +88,26 @@ def manual_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts) -> pd.Da
 
 def history_frame(rows: Sequence[EventRow], ids: Mapping[int, str], ranks: Ranks) -> pd.DataFrame:
     """The log as it is stored, bad events too. A cell that is garbled comes out empty."""
-    events = pd.DataFrame(rows, columns=EventRow._fields).rename(columns={"kind": "event"})
-    numbers = events[["record", "undoes", "target"]].apply(pd.to_numeric, errors="coerce").astype("float64")
-    events = events.assign(
-        time=utc(pd.to_datetime(events["time"], errors="coerce")),
-        id=events["note"].map(ids),
-        rank=_ranks(numbers["record"].astype("Int64"), ranks),
-        undoes=numbers["undoes"].round().astype("Int64"),
-        target=numbers["target"],
-        detail=events["detail"].map(_without_uptime),
-    )
-    types = dict.fromkeys(["reviewer", "event", "id", "label", "comment"], "string") | {"in_turn": "boolean"}
-    return events.astype(types)[[*_HISTORY, "detail"]]
+
+    def column(name: str, kind: type | UnionType, dtype: str) -> "pd.Series[Any]":
+        cells = map(attrgetter(name), rows)
+        return pd.Series([cell if isinstance(cell, kind) else None for cell in cells], dtype=dtype)
+
+    columns = {
+        "number": column("number", int, "int64"),
+        "time": utc(column("time", datetime, "object")),
+        "reviewer": column("reviewer", str, "string"),
+        "event": column("kind", str, "string"),
+        "id": column("note", int, "object").map(ids).astype("string"),
+        "rank": _ranks(column("record", int, "Int64"), ranks),
+        "label": column("label", str, "string"),
+        "comment": column("comment", str, "string"),
+        "in_turn": column("in_turn", bool, "boolean"),
+        "undoes": column("undoes", int, "Int64"),
+        "target": column("target", int | float, "float64"),
+        "detail": pd.Series([_without_uptime(row.detail) for row in rows], dtype=object),
+    }
+    return pd.DataFrame(columns)
 
 
 def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
