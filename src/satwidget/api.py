@@ -53,7 +53,8 @@ class _CannotSetError(SatwidgetError, AttributeError):
     """An assignment to a review that would have had no effect."""
 
 
-class Review(LabelledNotes):
+@LabelledNotes.register
+class Review:
     """A chart review, kept in one file or one PostgreSQL schema. As a cell's last line, it shows the workbench.
 
     With `notes`, the review is created unless it is there already. When it is reopened, an argument that is left out

@@ -40,6 +40,12 @@ def test_one_kind_of_event_is_enough_and_whole_numbers_stay_so_as_ids(model, kin
         (lambda patients, ids: PatientRanker().score(patients), "not fitted"),
         (lambda patients, ids: PatientRanker().fit(patients, ids).explain(patients, "SYN-x"), "no events"),
         (lambda patients, ids: Cohorts().fit(patients, ids), "each cohort"),
+        (
+            lambda patients, ids: evaluate(
+                patients, {"trial": ids}, models={"all": PatientRanker(), "early": PatientRanker(until="2020-01-01")}
+            ),
+            "same until=",
+        ),
     ],
 )
 def test_a_bad_call_is_refused_without_an_id(hospital, call, named):

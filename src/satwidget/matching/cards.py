@@ -71,7 +71,9 @@ class Card:
 
 
 def entries_of(profile: str) -> list[Entry]:
-    return [Entry(**entry) for entry in json.loads(profile)]
+    entries = (Entry(**entry) for entry in json.loads(profile))
+    # JSON may write a whole value without its point.
+    return [entry if entry.value is None else entry._replace(value=float(entry.value)) for entry in entries]
 
 
 def entry_start(kind: str, code: str, name: str, unit: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget.errors import SatwidgetError
-from satwidget.matching.matcher import Matcher, checked_enrolled, rows_with_data
+from satwidget.matching.matcher import Matcher, checked_enrolled, is_spark, rows_with_data
 from satwidget.matching.patients import Indices, Numbers, Patients
 from satwidget.matching.ranker import PatientRanker
 
@@ -105,6 +105,8 @@ class Cohorts(Matcher):
             A row for each patient, and a column of scores for each cohort. `idxmax(axis=1)` gives the best cohort.
         """
         self.check_fitted()
+        if is_spark(events):
+            raise SatwidgetError("by_cohort takes no Spark DataFrame. Call score on each of this model's models_.")
         patients = self.patients_of(events)
         return pd.DataFrame({name: model.scores_of(patients) for name, model in self.models_.items()}, patients.ids)
 

@@ -13,6 +13,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.matching.layouts import KINDS
 from satwidget.matching.matcher import Matcher, checked_enrolled, rows_with_data
 from satwidget.matching.ranker import PatientRanker
+from satwidget.matching.reading import last_day
 from satwidget.matching.target import TargetPatient
 
 MEASURES = ["AUC", "P@5", "P@10", "MAP", "MRR"]
@@ -73,6 +74,8 @@ def evaluate(
     if not isinstance(trials, Mapping) or not trials:
         raise SatwidgetError("trials must map the name of each trial to its participants' ids.")
     ids = {name: checked_enrolled(own) for name, own in trials.items()}
+    if models and len({last_day(model.until) for model in models.values()}) > 1:
+        raise SatwidgetError("The models are compared on the same events, so give them all the same until=.")
     first = next(iter(models.values())) if models else PatientRanker()
     patients, random = (
         first.patients_of(events, [id for own in ids.values() for id in own]),

@@ -141,7 +141,9 @@ class Workspace(LabelledNotes):
 
         A notebook keeps the `Review` of every run of a cell. One that is used again wakes by itself.
         """
-        alive = [one for one in list(_workspaces.values()) if one.key == self.key and not one.closed]
+        # Unlike values(), this cannot be upset by another thread that opens a review.
+        everyone = (reference() for reference in _workspaces.valuerefs())
+        alive = [one for one in everyone if one and one.key == self.key and not one.closed]
         earlier = [one for one in reversed(alive) if one._serial < self._serial]
         for workspace in earlier[spare:]:
             if workspace._log.free_unless_busy():
@@ -328,7 +330,8 @@ class Workspace(LabelledNotes):
         if len(addition.new):
             if settings.ranker:
                 addition.score_with(self._ranker)
-            self._log.write(lambda transaction: addition.write(transaction, self.reviewer))
+            numbered = addition.numbered()
+            self._log.write(lambda transaction: addition.write(transaction, self.reviewer, numbered))
             self.prepare()
         return addition.receipt()
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,15 @@ from satwidget.review.log.transaction import LogTransaction
 from satwidget.tables.cells import among
 
 
+class Numbered(NamedTuple):
+    """The stored notes and the new ones, by their positions in the review, with the records that they will have."""
+
+    old: pd.DataFrame
+    new: pd.DataFrame
+    #: The settings that count them.
+    totals: dict[str, int]
+
+
 class Addition:
     """The source is read once to see what is new, and again to store that. A trained ranker takes a third pass."""
 
@@ -29,6 +38,8 @@ class Addition:
         self._source = list(source) if isinstance(source, Iterator) else source
         self._form = NoteFormat.from_arguments({**settings.columns, **columns})
         self._settings, self._stored = settings, stored
+        #: The position in the review of the source's first row.
+        self._start = int(stored.index[-1]) + 1
         self._reader = NoteReader(self._source, self._form)
         settings.records.check_can_add(has_groups="group" in self._reader.named)
         self._given = without_texts(self._reader)
@@ -57,14 +68,16 @@ class Addition:
         scores = ranker.scores(self._settings, texts())
         self.new = self.new.assign(score=pd.Series(scores, positions).where(self.new["checksum"] != 0))
 
-    def write(self, transaction: LogTransaction, reviewer: str) -> None:
+    def numbered(self) -> Numbered:
+        stored, new = self._stored.drop(columns=["record", "top"]), self.new.set_axis(self._start + self.new.index)
+        notes, totals = with_records(pd.concat([stored, new]), self._settings)
+        return Numbered(notes.iloc[: len(stored)], notes.iloc[len(stored) :], totals)
+
+    def write(self, transaction: LogTransaction, reviewer: str, numbered: Numbered) -> None:
         transaction.check_undamaged()
         transaction.check_no_notes_added(self._settings)
-        settings, tables, stored = transaction.settings, transaction.tables, self._stored
-        start = int(stored.index[-1]) + 1
-        together = pd.concat([stored.drop(columns=["record", "top"]), self.new.set_axis(start + self.new.index)])
-        notes, totals = with_records(together, settings)
-        old, new = notes.iloc[: len(stored)], notes.iloc[len(stored) :]
+        settings, tables, stored, start = transaction.settings, transaction.tables, self._stored, self._start
+        old, new, totals = numbered
         reopened = _negative_notes(transaction, stored["record"][stored["top"] & settings.order.outranked(old, new)])
         remarks = self._reader.counts.remarks
         remarks["outside the scope"] = int(new["record"].isna().sum())

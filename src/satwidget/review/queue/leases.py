@@ -28,10 +28,10 @@ def is_held(leased: Leased, now: datetime, term: timedelta) -> bool:
     assert leased.lease is not None
     machine, process, uptime = leased.lease
     # The time of day may be set back, and the monotonic clock stops while a laptop sleeps. So the older age counts.
-    age = time_between(leased.time, now)
+    seconds = time_between(leased.time, now).total_seconds()
     if machine == this_machine() and uptime is not None:
-        age = max(age, timedelta(seconds=time.monotonic() - uptime))
-    return age < term and not has_ended(machine, process)
+        seconds = max(seconds, time.monotonic() - uptime)
+    return seconds < term.total_seconds() and not has_ended(machine, process)
 
 
 def time_between(then: datetime, now: datetime) -> timedelta:
