@@ -21,6 +21,12 @@ LAPTOP = {"width": 1366, "height": 768}
 GLANCE_MS = 260
 # And within a second of one that came unasked, which a kernel may take another to notice.
 SURPRISE_MS = 2500
+# A frame that comes within 40 ms adds nothing, or the benchmark's presses would fall in step with the frames.
+LOOK = """async milliseconds => {
+    const began = performance.now();
+    await new Promise(requestAnimationFrame);
+    await new Promise(done => setTimeout(done, milliseconds - Math.min(performance.now() - began, 40)));
+}"""
 SETTINGS = {
     "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
@@ -171,9 +177,17 @@ class Notebook:
         locator.evaluate("element => element.scrollIntoView({block: 'center'})")
 
     def notice_the_new_note(self):
-        self.page.wait_for_timeout(SURPRISE_MS)
+        """Waits until one note has stayed on screen for long enough, however late it came."""
+        noticed = None
+        while noticed != (shown := self.text.text_content()):
+            noticed = shown
+            self.look(SURPRISE_MS)
+
+    def look(self, milliseconds=GLANCE_MS):
+        """Waits for longer if the next frame is late, as on a busy machine, since the pane counts from that frame."""
+        self.page.evaluate(LOOK, milliseconds)
 
     def press(self, key):
         """At the pace of a person who looks at the note first."""
-        self.page.wait_for_timeout(GLANCE_MS)
+        self.look()
         self.page.keyboard.press(key)

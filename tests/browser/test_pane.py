@@ -3,7 +3,6 @@ import json
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.lab import GLANCE_MS
 from tests.browser.steps import begin, cell, expect_note, on_disk, stored_labels
 from tests.samples import ranked_notes
 
@@ -19,20 +18,25 @@ DOUBLE_PRESS = """async pane => {
 }"""
 
 
+def hold(notebook, key, repeats, until_note):
+    """The key repeats once the next note is up, when only its being a repeat keeps it from labelling that too."""
+    notebook.look()
+    notebook.page.keyboard.down(key)
+    expect_note(notebook, until_note)
+    for _ in range(repeats):
+        notebook.look()
+        notebook.page.keyboard.down(key)
+    notebook.page.keyboard.up(key)
+
+
 def test_held_and_doubled_keys_label_one_note_and_no_key_reaches_jupyterlab(run):
     notebook = run([cell()], ranked_notes(20))
     page = notebook.page
     begin(notebook)
-    for _ in range(4):
-        page.wait_for_timeout(GLANCE_MS)
-        page.keyboard.down("1")
-    page.keyboard.up("1")
+    hold(notebook, "1", repeats=3, until_note=1)
     notebook.pane.evaluate(DOUBLE_PRESS)
     page.get_by_role("button", name="Yes", exact=True).focus()
-    for _ in range(3):
-        page.wait_for_timeout(GLANCE_MS)
-        page.keyboard.down("Enter")
-    page.keyboard.up("Enter")
+    hold(notebook, "Enter", repeats=2, until_note=3)
     expect(notebook.status).to_contain_text("3 read")
     assert stored_labels(notebook) == ["Yes", "No", "Yes"]
 

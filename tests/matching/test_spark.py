@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import time
 
 import pyarrow as pa
 import pytest
@@ -10,7 +11,8 @@ from satwidget.matching import PatientRanker, TargetPatient
 from tests.conftest import missing
 from tests.samples import topical_notes
 
-pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning:pyspark")
+# One worker runs them all, so that the cluster starts once.
+pytestmark = [pytest.mark.xdist_group("spark"), pytest.mark.filterwarnings("ignore::FutureWarning:pyspark")]
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,11 @@ def spark():
     settings = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": 4, "spark.sql.adaptive.enabled": "false"}
     settings |= {"spark.scheduler.minRegisteredResourcesRatio": 1, "spark.sql.execution.arrow.maxRecordsPerBatch": 97}
     session = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
-    assert len(session.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 3
+    # The session can be ready before its executors are. The driver is listed with them.
+    tracker, deadline = session.sparkContext._jsc.sc().statusTracker(), time.monotonic() + 180
+    while len(tracker.getExecutorInfos()) < 3 and time.monotonic() < deadline:
+        time.sleep(0.2)
+    assert len(tracker.getExecutorInfos()) == 3
     yield session
     session.stop()
 
