@@ -1,7 +1,9 @@
 """Set satwidget up in .venv, then open the demo or run the tests. It needs nothing but Python 3.11 or later.
 
 python run.py demo [JupyterLab options]
-python run.py test [pytest options]
+python run.py test [--quick] [pytest options]
+
+--quick leaves out, and does not install, whatever needs a browser, Spark, PostgreSQL or PyTorch.
 """
 
 import hashlib
@@ -17,6 +19,10 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # On Linux the plain release brings gigabytes of CUDA. Elsewhere it is the CPU build.
 TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch"
+# Most of what is installed is never imported. Python compiles the rest on first use.
+PIP_INSTALL = ["-m", "pip", "install", "--no-compile"]
+# Unlike -n 2, this gives way to --pdb.
+TWO_WORKERS = ["--numprocesses=logical", "--maxprocesses=2"]
 
 
 def python(*arguments: str, quiet: bool = False) -> int:
@@ -34,13 +40,13 @@ def install(requirement: str) -> None:
     print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
     if not PYTHON.exists() or python("-m", "pip", "--version", quiet=True):
         venv.create(ENVIRONMENT, with_pip=True)
-    if python("-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", requirement):
+    if python(*PIP_INSTALL, "--quiet", "--prefer-binary", "--editable", requirement):
         sys.exit("The installation failed. The message from pip, above, says why.")
     done.touch()
 
 
 def install_torch() -> None:
-    if python("-c", "import torch", quiet=True) and python("-m", "pip", "install", TORCH, quiet=True):
+    if python("-c", "import torch", quiet=True) and python(*PIP_INSTALL, TORCH, quiet=True):
         print("pip found no CPU build of PyTorch, so the tests of the neural model will be skipped.")
 
 
@@ -69,18 +75,29 @@ def install_browser() -> None:
         sys.exit("The tests need a browser. Install Chromium, Chrome or Edge, or set CHROMIUM to its path.")
 
 
-def main(command: str = "", *options: str) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("satwidget needs Python 3.11 or later.")
-    if command == "demo":
-        install(".")
-        return python("-c", "from satwidget.cli import main; raise SystemExit(main())", "demo", *options)
-    if command == "test":
+def run_tests(*options: str) -> int:
+    if "--quick" in options:
+        install(".[test-quick]")
+        # Even collecting the browser's tests takes Playwright.
+        options = ("-m", "quick", "--ignore=tests/browser", *(option for option in options if option != "--quick"))
+    else:
         install(".[test]")
         install_torch()
         install_programs()
         install_browser()
-        return python("-m", "pytest", *options)
+    return python("-m", "pytest", *TWO_WORKERS, *options)
+
+
+def main(command: str = "", *options: str) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("satwidget needs Python 3.11 or later.")
+    # Containers often set this, and then every kernel would compile pandas and SciPy again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if command == "demo":
+        install(".")
+        return python("-c", "from satwidget.cli import main; raise SystemExit(main())", "demo", *options)
+    if command == "test":
+        return run_tests(*options)
     sys.exit(__doc__)
 
 

@@ -11,6 +11,51 @@ from tests import postgres
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+#: A test gets the marker of each of these fixtures that it uses, directly or through another.
+MARKER_OF_FIXTURE = {
+    "browser": "browser",
+    "embeddings_installed": "torch",
+    "postgres_server": "postgres",
+    "spark": "spark",
+    "torch_installed": "torch",
+}
+#: The workers take the tests in this order, so that neither is left with a long one at the end.
+LONGEST_FIRST = ["installs", "slow", "spark", "browser", "torch", "postgres", "quick"]
+#: Set for each worker and what it starts, since the workers fill the cores already.
+THREAD_LIMITS = ["MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
+
+
+def pytest_configure(config):
+    if config.getoption("numprocesses"):
+        for name in THREAD_LIMITS:
+            os.environ.setdefault(name, "1")
+
+
+def markers_of(item):
+    return {marker.name for marker in item.iter_markers()}
+
+
+def turn_of(item):
+    """Among tests of one kind, a group goes first, since one worker has to run the whole of it."""
+    markers = markers_of(item)
+    return min(at for at, name in enumerate(LONGEST_FIRST) if name in markers), "xdist_group" not in markers
+
+
+# Before pytest's own hook, which selects by marker.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        for fixture in MARKER_OF_FIXTURE.keys() & item.fixturenames:
+            item.add_marker(MARKER_OF_FIXTURE[fixture])
+        if item.path.name == "test_crowd.py":
+            item.add_marker("slow")
+        if markers_of(item).isdisjoint(LONGEST_FIRST):
+            item.add_marker("quick")
+    if "installs" not in config.getoption("markexpr"):
+        config.hook.pytest_deselected(items=[item for item in items if "installs" in markers_of(item)])
+        items[:] = [item for item in items if "installs" not in markers_of(item)]
+    items.sort(key=turn_of)
+
 
 def missing(name):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
@@ -70,7 +115,7 @@ def database(postgres_server, monkeypatch, tmp_path):
     return f"{postgres_server}?schema=test_{uuid4().hex}"
 
 
-@pytest.fixture(params=["path", "database"])
+@pytest.fixture(params=["path", pytest.param("database", marks=pytest.mark.postgres)])
 def place(request):
     """Where a new review can go, on each backend."""
     return request.getfixturevalue(request.param)

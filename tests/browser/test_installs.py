@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import Lab
 from tests.browser.page import opened
 from tests.browser.steps import begin, curve, expect_note
+from tests.conftest import THREAD_LIMITS
 from tests.samples import ranked_notes
 
 pytestmark = pytest.mark.installs
@@ -41,9 +42,9 @@ class Machine:
             if not shutil.which(Path(tool).name, path=os.pathsep.join(others)):
                 (scripts / Path(tool).name).symlink_to(tool)
         home = dict.fromkeys(["HOME", "USERPROFILE"], str(folder))
-        self.environment = {
-            name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")
-        }
+        ours = ["PYTHONDONTWRITEBYTECODE", "PYTHONPATH", "VIRTUAL_ENV", *THREAD_LIMITS]
+        self.environment = {name: value for name, value in os.environ.items() if name not in ours}
+        # pip reads this 0 as "do not compile", which leaves Python to compile only what is imported.
         self.environment |= home | {"PATH": os.pathsep.join([str(scripts), *others]), "PIP_NO_COMPILE": "0"}
         assert not shutil.which("node", path=self.environment["PATH"])
 
@@ -105,12 +106,12 @@ def test_from_a_wheel_with_the_lowest_dependencies_that_are_declared(machine, wh
         "-",
         input="\n".join(declared),
     )
-    tools = [name for name in extras["test"] if not name.startswith(("satwidget", "notebook"))]
+    tools = [name for name in extras["test-quick"] if not name.startswith("satwidget")]
     run(*uv, "install", *options, wheel, *tools, "--requirement", "-", input=lowest)
     assert machine.reviews_a_file(browser)
     # What is left out needs Spark, PyTorch or minutes, and depends little on these versions.
     left_out = ["browser", "matching/test_spark.py", "store/test_crowd.py", "demo/test_workshop.py"]
-    options = ["-q", "--tb=short", "-p", "no:cacheprovider", *(f"--ignore=tests/{name}" for name in left_out)]
+    options = ["-q", "-n2", "--tb=short", "-p", "no:cacheprovider", *(f"--ignore=tests/{name}" for name in left_out)]
     run(machine.python, "-m", "pytest", *options, cwd=ROOT, env=os.environ | {"CI": ""})
 
 

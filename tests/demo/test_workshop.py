@@ -17,6 +17,8 @@ def classroom(tmp_path_factory):
     return folder
 
 
+# One worker takes the lessons in order, as a learner does, since each finds the files of those before.
+@pytest.mark.xdist_group("workshop")
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
 def test_each_lesson_runs_with_its_solutions(lesson, classroom):
     notebook = nbformat.read(lesson, 4)
