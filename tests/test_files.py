@@ -41,14 +41,6 @@ sys.stdin.read()
 """
 
 
-@pytest.fixture(autouse=True)
-def cache_folder(monkeypatch, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cache")
-    for name in "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
-        monkeypatch.setenv(name, str(folder))
-    return folder
-
-
 @pytest.fixture
 def review(open_review):
     review = open_review(ranked_notes(5))

@@ -4,11 +4,14 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from tests.samples import ranked_notes
 
 RECORDS, PROCESSES, KILLS = 10_000, 8, 5
 
 
+@pytest.mark.slow
 def test_eight_processes_of_which_some_are_killed_label_each_record_once(open_review, place, tmp_path):
     review, outputs = open_review(ranked_notes(RECORDS), at=place), []
 

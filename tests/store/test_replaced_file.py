@@ -16,12 +16,6 @@ COUNTERS = slice(24, 32), slice(40, 44), slice(92, 96)
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows does not rename a file that is open")
 
 
-@pytest.fixture(autouse=True)
-def own_cache_folder(monkeypatch, tmp_path_factory):
-    for name in "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
-        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("cache")))
-
-
 def label_first(path, label):
     with sw.Review(path) as review:
         review.label(review.next().id, label)

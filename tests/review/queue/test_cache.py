@@ -25,12 +25,6 @@ MODEL = "publisher/model"
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 
 
-@pytest.fixture(autouse=True)
-def own_cache_folder(monkeypatch, tmp_path_factory):
-    for name in "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
-        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("cache")))
-
-
 @pytest.fixture
 def home(path):
     return path.with_name("study.review.features")
