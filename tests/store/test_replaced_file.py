@@ -23,7 +23,7 @@ def label_first(path, label):
 
 def labels_in(store):
     with store.transaction() as transaction:
-        return [event.label for event in transaction.events_after(0) if event.label]
+        return [event.label for event in transaction.events_from(0) if event.label]
 
 
 @pytest.fixture
