@@ -1,5 +1,8 @@
 import ast
 import operator
+import pickle
+from copy import deepcopy
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,16 @@ def test_settings_cannot_be_changed_in_place(review, open_review, change):
     with pytest.raises((AttributeError, TypeError)):
         change(review.settings)
     assert review.settings == open_review().settings
+
+
+def test_settings_can_be_copied(review):
+    settings = review.settings
+    assert deepcopy(settings) == pickle.loads(pickle.dumps(settings)) == type(settings)(**asdict(settings)) == settings
+
+
+def test_a_series_is_not_taken_for_a_review():
+    with pytest.raises(sw.SatwidgetError, match="not a labelled table"):
+        sw.saturation.Cohort.of(scored_labels().label)
 
 
 def test_what_a_review_hands_out_is_a_copy(review):

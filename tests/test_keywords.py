@@ -18,6 +18,7 @@ def found(keywords, text):
         (["sta", "status", "status epi"], "status epilepticus", ["status epilepticus"]),
         (["œdème"], "Œdèmes, lymphœdème", ["Œdèmes"]),
         (["dème", "de"], "œdème, déjà", []),
+        (["ménière", "été"], "Me\u0301nie\u0300re, e\u0301te\u0301s", ["Me\u0301nie\u0300re"]),
         (["отёк"], "Отёки, неотёк", ["Отёки"]),
         (["癫痫"], "患者癫痫发作", ["癫痫"]),
         (["c++", "(+)", "[a-z]", "^"], "C++ x(+)y b [a-z] ^", ["C++", "(+)", "[a-z]", "^"]),

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
+from unicodedata import normalize
 
 LONGEST_WHOLE_WORD = 3
 _SHARED_STEPS = 5
@@ -33,11 +34,14 @@ class Keywords:
 def _pattern_for(keywords: Iterable[str]) -> re.Pattern[str] | None:
     """It opens with a plain set of first letters, for which `re` scans several times faster than for anything else."""
     initials, spellings = set[str](), []
-    for keyword in sorted(keywords, key=len, reverse=True):
+    # An accent may be part of its letter, or follow it as a character of its own.
+    forms = dict.fromkeys(form for one in keywords for form in (one, normalize("NFC", one), normalize("NFD", one)))
+    for keyword in sorted(forms, key=len, reverse=True):
         initials.update(form[0] for form in (keyword[0], keyword[0].lower(), keyword[0].upper()))
         first, *rest = (re.escape(letter.lower()[0]) for letter in " ".join(keyword.split()))
         steps = [f"(?<={first})", *(r"\s+" if step == re.escape(" ") else step for step in rest)]
-        spellings.append([*steps, _WORD_ENDS] if len(keyword) <= LONGEST_WHOLE_WORD else steps)
+        is_short = len(normalize("NFC", keyword)) <= LONGEST_WHOLE_WORD
+        spellings.append([*steps, _WORD_ENDS] if is_short else steps)
     if not initials:
         return None
     opening = f"[{re.escape(''.join(sorted(initials)))}](?<!{_LETTER}{_LETTER})"

@@ -111,7 +111,8 @@ class Review:
     cards : optional
         For `review_patients` to pass.
     **columns
-        The names of the notes' columns, and how to read the file, as in `read_notes`.
+        The names of the notes' columns, as ``id=``, ``text=``, ``score=``, ``group=``, ``patient=``, ``date=`` and
+        ``kind=``, and how to read the file. See `read_notes`.
 
     Examples
     --------
@@ -488,7 +489,7 @@ class Review:
         return self._workspace.group(rank, limit)
 
     def recent(self, count: int = 50, *, label: str | None = None, deferred: bool = False) -> list[Note]:
-        """List the notes that were decided last, latest first.
+        """List the notes that were decided last, latest first. A note that is corrected keeps its place.
 
         Parameters
         ----------

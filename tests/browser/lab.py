@@ -140,7 +140,7 @@ class Notebook:
         page.on("pageerror", lambda error: self.errors.append(error.stack or ""))
         self.pane = page.get_by_role("region", name="Note review")
         self.text = self.pane.locator(".sw-text").first
-        self.receipt = self.pane.locator(".sw-receipt")
+        self.receipt = self.pane.locator(".sw-feedback")
         self.status = page.locator(".sw-status")
         self.slider = page.get_by_role("slider", name="Stopping threshold")
 

@@ -37,7 +37,7 @@ function draw(editor: Editor, scheme: Scheme, element: HTMLElement, frame: HTMLE
   const text = h("div", { class: "sw-text", dir: "auto" });
   const page = h("div", { class: "sw-page", tabindex: "0", role: "group", "aria-label": "Note" }, text);
   const side = h("aside", { "aria-label": "Chosen entity" });
-  const [place, receipt] = [h("span", { class: "sw-place" }), h("p", { class: "sw-receipt", "aria-live": "polite" })];
+  const [place, receipt] = [h("span", { class: "sw-place" }), h("p", { class: "sw-feedback", "aria-live": "polite" })];
   const search = h("input", { type: "text", "aria-label": "Find words", placeholder: "Find words to mark (/)" });
   let drawnAt = 0;
 

@@ -70,7 +70,7 @@ export class Controls {
 
   decide(label: string | null, event: Event): void {
     const { unfinished, values } = this.fields;
-    if (unfinished) this.labeller.receipt.set({ tone: "failed", text: `Not saved: finish or clear ${unfinished}.` });
+    if (unfinished) this.labeller.feedback.set({ tone: "failed", text: `Not saved: finish or clear ${unfinished}.` });
     else this.labeller.decide(label, this.comment.value, values, event.timeStamp);
   }
 

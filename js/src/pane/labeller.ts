@@ -14,7 +14,7 @@ export interface Shown {
   visiting: boolean;
 }
 
-export interface Receipt {
+export interface Feedback {
   tone: "plain" | "waiting" | "failed";
   text: string;
 }
@@ -22,7 +22,7 @@ export interface Receipt {
 /** Which note is up, and the rule that a label goes only to a note that has been seen. */
 export class Labeller {
   readonly shown = new Observable<Shown>();
-  readonly receipt = new Observable<Receipt>();
+  readonly feedback = new Observable<Feedback>();
   #waiting = false;
   #drawnAt = Number.POSITIVE_INFINITY;
   #deafUntil = 0;
@@ -37,7 +37,7 @@ export class Labeller {
       if (this.#waiting || (visiting && !switched)) return;
       if (note && queue.next && note.id !== queue.next.id && !switched) {
         this.#deafUntil = performance.now() + SURPRISE_MS;
-        this.receipt.set({ tone: "plain", text: "The last note was dealt with elsewhere. This is another." });
+        this.feedback.set({ tone: "plain", text: "The last note was dealt with elsewhere. This is another." });
       }
       this.resume();
     });
@@ -49,11 +49,11 @@ export class Labeller {
     const note = this.shown.value?.note;
     if (!note || this.#waiting) return;
     if (pressedAt < this.#drawnAt + GLANCE_MS) {
-      this.receipt.set({ tone: "plain", text: "Too soon after the last key, so this note is not labelled." });
+      this.feedback.set({ tone: "plain", text: "Too soon after the last key, so this note is not labelled." });
       return;
     }
     if (pressedAt < this.#deafUntil) {
-      this.receipt.set({ tone: "plain", text: "The note had just changed, so this one is not labelled." });
+      this.feedback.set({ tone: "plain", text: "The note had just changed, so this one is not labelled." });
       return;
     }
     const what = `${label ?? "Deferred"}${note.rank ? `, for rank ${count(note.rank)}` : ""}`;
@@ -91,20 +91,22 @@ export class Labeller {
     const { kernel } = this.review;
     const sent = !kernel.cutOff;
     this.#waiting = true;
-    this.receipt.set({ tone: "waiting", text: `Not saved yet: ${what}.` });
+    this.feedback.set({ tone: "waiting", text: `Not saved yet: ${what}.` });
     try {
-      this.receipt.set({
+      this.feedback.set({
         tone: "plain",
         text: await act().finally(() => {
           this.#waiting = false;
         }),
       });
     } catch (error) {
+      const { message } = error as Error;
+      const reason = message === this.review.trouble.value ? "" : ` ${message}`;
       // A kernel that was cut off on the way may have saved the label, and failed only to say so.
       const text = kernel.cutOff
         ? `${sent ? "May not be saved" : "Not saved"}: ${what}.`
-        : `Not saved: ${what}. ${(error as Error).message}`;
-      this.receipt.set({ tone: "failed", text });
+        : `Not saved: ${what}.${reason}`;
+      this.feedback.set({ tone: "failed", text });
       const { note, visiting } = this.shown.value ?? {};
       if (note && visiting) this.open(note.id);
       else this.resume();

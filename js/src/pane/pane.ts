@@ -78,16 +78,21 @@ export function pane(review: Review, frame: HTMLElement, leavable = true): HTMLE
     criteria,
     h("div", { class: "sw-tools" }, ...reader.tools, ...[...drawers.values()].slice(0, -1)),
     h("div", { class: "sw-body" }, sheet, ...drawers.keys()),
-    receipt(labeller),
+    feedback(labeller),
     controls.element,
   );
   return element;
 }
 
-function receipt(labeller: Labeller): HTMLElement {
+function feedback(labeller: Labeller): HTMLElement {
   const words = h("span", { "aria-live": "polite" });
-  const element = h("p", { class: "sw-receipt" }, words, h("span", { class: "sw-hint" }, "Click here to use the keys"));
-  labeller.receipt.watch(({ tone, text }) => {
+  const element = h(
+    "p",
+    { class: "sw-feedback" },
+    words,
+    h("span", { class: "sw-hint" }, "Click here to use the keys"),
+  );
+  labeller.feedback.watch(({ tone, text }) => {
     // A wait is over in milliseconds, unless there is trouble, and that has an alert of its own.
     words.setAttribute("aria-busy", `${tone === "waiting"}`);
     element.dataset.tone = tone;

@@ -21,7 +21,7 @@ export function slider(threshold: Threshold): HTMLElement {
 }
 
 function expectation({ stop }: Setting): string {
-  if (!stop) return "The expected stop shows after the first positive.";
+  if (!stop) return "The expected stop shows once the labels allow a forecast.";
   const reached = `Expected by rank ${count(stop.rank)}: ${toGo(stop.left, stop.hours) ?? "already passed"}.`;
   const proof = toGo(stop.confirmed_left, stop.confirmed_hours);
   return `${reached}\n${proof ? `Confirmed by about rank ${count(stop.confirmed_rank)}: ${proof}` : "Confirmed"}.`;

@@ -29,7 +29,7 @@ SETTLE_SECONDS = 0.08
 REST_SECONDS = 0.15
 # How soon a change from Python or from another program is noticed.
 POLL_SECONDS = 0.5
-RETRY_SECONDS = 5
+RETRY_SECONDS = 2
 
 
 class Watcher:

@@ -82,6 +82,7 @@ def five_labels(path):
         ("note = NULL", "about a note"),
         (f"time = '{SECRET}'", "garbled"),
         (f"detail = '{{{SECRET}'", "garbled"),
+        ("target = 'junk'", "garbled"),
         ("detail = '[1]'", "garbled"),
         ("""detail = '{"fields": {"Size": [1]}}'""", "garbled"),
         ("kind = 'threshold moved', target = 0", "garbled"),
@@ -105,6 +106,7 @@ def test_a_log_with_a_bad_event_opens_for_export_and_names_the_event(open_review
         False,
         told[:-1],
     )
+    assert review.outlook().stops.empty
     report = path.with_name("report.html")
     for act in review.next, review.undo, lambda: review.label(f"{SECRET}-2", "No"), lambda: review.report(report):
         with pytest.raises(sw.SatwidgetError, match="Event 7"):

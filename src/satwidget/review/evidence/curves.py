@@ -53,6 +53,9 @@ def outlook_of(assessment: Assessment, pace: float | None) -> Outlook:
         source, curves = "none", np.full((3, len(ranks)), np.nan)
         thresholds, stops = thresholds[:0], ranks[:0]
 
+    if assessment.damage:
+        thresholds, stops = thresholds[:0], ranks[:0]
+
     found = np.searchsorted(positive_ranks, ranks, side="right")
     shown = (ranks <= reading.head) & (status.found > 0)
     observed = np.where(shown, 1 - found / max(assessment.forecast.positives, 1), np.nan)

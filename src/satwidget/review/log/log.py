@@ -88,8 +88,8 @@ class Log:
             self.store.close()
             raise SatwidgetError(
                 f"{self.store.name} was replaced by another copy while it was open: its log no longer has event "
-                f"{self._last_seen.number:,} as it was. Nothing was changed. Put the newer copy back, or open the "
-                "review again to carry on from this one."
+                f"{self._last_seen.number:,} as it was. Nothing was changed. Put the newer copy back, or run the "
+                "cell again to carry on from this one."
             )
         # An interrupt may leave an event half applied, and then the next transaction starts afresh.
         replay, self._replay = self._replay or Replay(tables, self.store.name), None

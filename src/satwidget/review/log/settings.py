@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any
+from typing import Any, NoReturn
 
 from satwidget.review.parts.orders import LearntOrder, Order, RandomOrder, ScoreOrder
 from satwidget.review.parts.records import Groups, Patients, Records
@@ -14,9 +13,21 @@ from satwidget.review.parts.records import Groups, Patients, Records
 FieldDefinitions = tuple[tuple[str, str | tuple[str, ...]], ...]
 
 
+class _ReadOnly(dict[str, Any]):
+    """Unlike a `MappingProxyType`, this can be copied and pickled."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A review's settings cannot be changed in place. Pass the new one to satwidget.Review.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ReadOnly, (dict(self),)
+
+
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are those of a new review. Lists are kept as tuples, and dicts as read-only mappings."""
+    """The defaults are those of a new review. Nothing in them can be changed: they hold tuples and read-only dicts."""
 
     #: Each name and whether it is positive, in the order of their keys.
     labels: tuple[tuple[str, bool], ...] = (("Yes", True), ("No", False))
@@ -78,7 +89,7 @@ class Settings:
     @cached_property
     def is_positive(self) -> Mapping[str, bool]:
         """For each label's name."""
-        return MappingProxyType(dict(self.labels))
+        return _ReadOnly(self.labels)
 
     @cached_property
     def order(self) -> Order:
@@ -98,15 +109,15 @@ _NAMES = tuple(setting.name for setting in fields(Settings))
 
 
 def frozen(value: Any) -> Any:
-    """JSON data with tuples for its lists, and read-only mappings for its dicts."""
+    """JSON data with tuples for its lists, and read-only dicts."""
     if isinstance(value, dict):
-        return MappingProxyType({name: frozen(part) for name, part in value.items()})
+        return _ReadOnly({name: frozen(part) for name, part in value.items()})
     return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
 def thawed(value: Any) -> Any:
     """The reverse of `frozen`."""
-    if isinstance(value, dict | MappingProxyType):
+    if isinstance(value, dict):
         return {name: thawed(part) for name, part in value.items()}
     return list(map(thawed, value)) if isinstance(value, list | tuple) else value
 
