@@ -53,9 +53,6 @@ def outlook_of(assessment: Assessment, pace: float | None) -> Outlook:
         source, curves = "none", np.full((3, len(ranks)), np.nan)
         thresholds, stops = thresholds[:0], ranks[:0]
 
-    if assessment.damage:
-        thresholds, stops = thresholds[:0], ranks[:0]
-
     found = np.searchsorted(positive_ranks, ranks, side="right")
     shown = (ranks <= reading.head) & (status.found > 0)
     observed = np.where(shown, 1 - found / max(assessment.forecast.positives, 1), np.nan)
@@ -70,6 +67,8 @@ def outlook_of(assessment: Assessment, pace: float | None) -> Outlook:
         left = at - np.searchsorted(labelled, at)
         hours = left * (np.nan if pace is None else pace / 3600)
         stop_table[[f"{prefix}rank", f"{prefix}left", f"{prefix}hours"]] = pd.DataFrame({0: at, 1: left, 2: hours})
+    if assessment.damage:
+        stop_table, advice = stop_table[:0], ()
     return Outlook(status, _gain(assessment), pd.DataFrame(saturation), stop_table, source, pace, advice)
 
 

@@ -82,7 +82,7 @@ def event_of(row: EventRow, settings: Settings) -> Event:
     """Raises `BadEventError` for a row that no review with these settings could have written."""
     try:
         detail = _typed(row.detail or {}, dict)
-        if not (isinstance(row.target, float | None) and isinstance(row.undoes, int | None)):
+        if not (isinstance(row.target, int | float | None) and isinstance(row.undoes, int | None)):
             raise TypeError
         common: dict[str, Any] = {
             "number": row.number,
