@@ -1,7 +1,8 @@
 """Keeping the replay in step with the stored log, across threads and across programs that share it."""
 
+import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from threading import RLock
 from typing import TypeVar
 
@@ -43,7 +44,8 @@ class Log:
                 return
             try:
                 with self.store.transaction(write=write) as tables:
-                    self._open = LogTransaction(tables, self._caught_up(tables), may_write=write)
+                    with nullcontext() if self._replay else _collector_paused():
+                        self._open = LogTransaction(tables, self._caught_up(tables), may_write=write)
                     yield self._open
                     self._open.check_unspoilt()
                 self._last_seen = self._open.appended or self._last_seen
@@ -96,6 +98,18 @@ class Log:
         replay.advance(tables, rows[1:] if replay.revision else rows)
         self._replay, self._last_seen = replay, rows[-1] if rows else None
         return replay
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A whole replay makes many objects and no cycle, so a third of its time would go on looking for garbage."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _is_same(row: EventRow, other: EventRow) -> bool:
