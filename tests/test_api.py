@@ -96,7 +96,7 @@ def test_the_version_is_the_installed_one():
     assert f'version = "{sw.__version__}"' in (Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8")
 
 
-def test_only_the_workspace_and_its_helpers_open_a_transaction_on_the_log():
+def test_only_the_workspace_and_those_that_read_in_pages_open_a_transaction():
     source = Path(sw.__file__).parent
     opening = {
         file.relative_to(source).as_posix()

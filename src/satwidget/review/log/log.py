@@ -87,7 +87,6 @@ class Log:
     def _caught_up(self, tables: Transaction) -> Replay:
         rows = tables.events_from(self._replay.revision if self._replay else 0)
         if self._last_seen and not any(_is_same(row, self._last_seen) for row in rows):
-            self.store.close()
             raise SatwidgetError(
                 f"{self.store.name} was replaced by another copy while it was open: its log no longer has event "
                 f"{self._last_seen.number:,} as it was. Nothing was changed. Put the newer copy back, or run the "
