@@ -532,7 +532,7 @@ class Review:
         ...     note = learning.next()
         ...     phrases = [note.text[phrase.start : phrase.end] for phrase in learning.why(note.id)]
         """
-        return self._workspace.why(id)[1]
+        return self._workspace.why(id)
 
     def card(self, id: str) -> "Card | None":
         """Set a patient beside the enrolled ones, in a review that `review_patients` made.

@@ -158,3 +158,9 @@ def test_the_pane_of_a_damaged_review_names_the_event(review, open_review, path)
     browser = Browser(open_review().workbench())
     assert browser.ask("hello", view="v")["result"]["queue"]["why_none"].startswith("Event 2 in the log")
     browser.push_with("Event 2 in the log")
+
+
+def test_during_an_audit_why_says_only_that_it_is_hidden(open_review):
+    notes = topical_notes(40, 9)
+    why = Browser(open_review(notes, audit=0.5).pane()).ask("why", id=notes.id[0])["result"]
+    assert why == {"phrases": [], "remark": "Hidden for the audit."}

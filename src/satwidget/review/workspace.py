@@ -315,12 +315,12 @@ class Workspace(LabelledNotes):
         with self._log.transaction() as transaction:
             return [note_for(transaction, self.reviewer, note) for note in notes.disputed(transaction, count)]
 
-    def why(self, id: str) -> "tuple[Page, list[Phrase]]":
+    def why(self, id: str) -> "list[Phrase]":
         self.prepare()
         with self._log.transaction() as transaction:
-            settings, stored = transaction.settings, transaction.find_note(id)
-            page = page_for(transaction, self.reviewer, stored)
-        return page, self._chooser.phrases(settings, stored.position, page.note.text or "")
+            settings, position = transaction.settings, transaction.find_note(id).position
+            text = transaction.texts_at([position])[0]
+        return self._chooser.phrases(settings, position, text or "")
 
     # Bringing more in
 

@@ -113,12 +113,13 @@ class Why:
 
     @classmethod
     def of(cls, workspace: Workspace, id: str) -> "Why":
-        try:
-            page, phrases = workspace.why(id)
-        except SatwidgetError as error:
-            return cls([], str(error))
+        page = workspace.page(id)
         if page.is_blind:
             return cls([], "Hidden for the audit.")
+        try:
+            phrases = workspace.why(id)
+        except SatwidgetError as error:
+            return cls([], str(error))
         remark = "The underlined phrases raised this note most." if phrases else "No phrase raised this note."
         return cls(Offsets(page.note.text or "").for_browser([(one.start, one.end) for one in phrases]), remark)
 

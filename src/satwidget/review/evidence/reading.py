@@ -67,7 +67,7 @@ def design_of(snapshot: Snapshot, reading: Reading) -> Design:
     if snapshot.known_outgrown or not len(snapshot.known):
         return snapshot.design
     places = np.sort(snapshot.ranks.places_of(snapshot.known))
-    reachable = snapshot.settings.order.reachable(places, reading.records, len(snapshot.chosen))
+    reachable = snapshot.settings.order.reachable(places, reading.records, snapshot.chosen)
     target = snapshot.target if snapshot.first_target is None else snapshot.first_target
     known = KnownCases(reachable, target, snapshot.design.confidence, len(places) - len(reachable))
     return replace(snapshot.design, known=known)

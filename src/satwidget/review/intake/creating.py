@@ -14,6 +14,7 @@ from satwidget.review.intake.configuring import check_consistent
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.intake.starting_order import with_records
 from satwidget.review.log.events import Created, Event
+from satwidget.review.log.paging import pages_of
 from satwidget.review.log.settings import Settings, without_identifiers
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import numbered
@@ -21,8 +22,6 @@ from satwidget.store import Store, Transaction
 
 #: About this share of an import's time goes on reading. The rest is ranking and indexing.
 READING_SHARE = 0.8
-
-_TEXTS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -102,6 +101,6 @@ def _store_texts(tables: Transaction, reader: NoteReader, advance: Advance) -> p
 
 def _stored_texts(tables: Transaction, notes: pd.DataFrame) -> Iterator[str | None]:
     with progress("Scoring notes") as advance:
-        for start in range(0, len(notes), _TEXTS_AT_ONCE):
-            yield from tables.texts_at(notes.index[start : start + _TEXTS_AT_ONCE].tolist())
-            advance(start / len(notes))
+        for page in pages_of(notes.index.tolist()):
+            yield from tables.texts_at(page)
+            advance(page[0] / (notes.index[-1] + 1))

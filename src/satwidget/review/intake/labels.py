@@ -60,7 +60,7 @@ def read_labels(
     rows = _with_notes(rows, notes.reset_index(), form.group is not None)
     rows = _drop(rows, rows["position"].isna(), counts, "not among the notes")
     rows = _drop(rows, rows["record"].isna(), counts, "outside the scope")
-    rows = rows.assign(positive=rows["label"].map(dict(settings.labels)).astype(bool))
+    rows = rows.assign(positive=rows["label"].map(settings.is_positive).astype(bool))
     rows = rows.sort_values(["record", "positive", "top"], ascending=[True, False, False])
     rows = _drop(rows, rows["record"].duplicated(), counts, "another note gives its group's label")
     rows = _drop(rows, ~rows["positive"] & ~rows["top"].astype(bool), counts, "negative, but not its group's top note")

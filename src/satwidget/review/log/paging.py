@@ -28,32 +28,33 @@ class PagedNotes:
 
     def texts(self, positions: Sequence[int]) -> Iterator[str | None]:
         """What there is to read in each note."""
-        for page in _pages(positions):
+        for page in pages_of(positions):
             with self._log.transaction() as transaction:
                 texts = transaction.texts_at(page)
             yield from texts
 
     def texts_for_thread(self, positions: Sequence[int]) -> Iterator[str | None]:
         """The stored texts, by a connection of their own, so that no transaction of this program is waited for."""
-        for page in _pages(positions):
+        for page in pages_of(positions):
             with self._log.store.transaction() as tables:
                 texts = tables.texts_at(page)
             yield from texts
 
     def profiles(self, positions: Sequence[int]) -> Iterator[str | None]:
-        for page in _pages(positions):
+        for page in pages_of(positions):
             with self._log.transaction() as transaction:
                 profiles = transaction.profiles_at(page)
             yield from profiles
 
     def as_stored(self, positions: Sequence[int]) -> Iterator[tuple[Sequence[int], list[str | None], list[str | None]]]:
         """Pages of positions, each with its texts and its profiles."""
-        for page in _pages(positions):
+        for page in pages_of(positions):
             with self._log.transaction() as transaction:
                 texts = transaction.tables.texts_at(page)
                 profiles = transaction.profiles_at(page) if transaction.settings.records.has_cards else []
             yield page, texts, profiles
 
 
-def _pages(positions: Sequence[int]) -> Iterator[Sequence[int]]:
+def pages_of(positions: Sequence[int]) -> Iterator[Sequence[int]]:
+    """As many at a time as one query should fetch the texts of."""
     return (positions[start : start + _TEXTS_AT_ONCE] for start in range(0, len(positions), _TEXTS_AT_ONCE))

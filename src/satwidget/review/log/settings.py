@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
+from satwidget.errors import SatwidgetError
 from satwidget.review.parts.orders import LearntOrder, Order, RandomOrder, ScoreOrder
 from satwidget.review.parts.records import Groups, Patients, Records
 
@@ -90,6 +91,11 @@ class Settings:
     def is_positive(self) -> Mapping[str, bool]:
         """For each label's name."""
         return _ReadOnly(self.labels)
+
+    def check_label(self, label: object) -> None:
+        if not isinstance(label, str) or label not in self.is_positive:
+            names = " or ".join(map(repr, self.is_positive))
+            raise SatwidgetError(f"That is not a label of this review. Use {names}.")
 
     @cached_property
     def order(self) -> Order:

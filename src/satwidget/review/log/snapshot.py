@@ -17,7 +17,7 @@ from satwidget.stopping.design import Design
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
-    """Shallow copies of the parts of a `State`, which explains them. Taking one costs about a millisecond."""
+    """Shallow copies of the parts of a `State`, which explains them."""
 
     revision: int
     settings: Settings
@@ -29,7 +29,8 @@ class Snapshot:
     outranked: Mapping[int, Decision]
     unchecked: int
     open: Mapping[int, Turn]
-    chosen: Sequence[int]
+    #: How many records the order has given out.
+    chosen: int
     ranks: Ranks
     first_undecided: int
     grown_at: int
@@ -63,7 +64,7 @@ class Snapshot:
             outranked=decisions.outranked.copy(),
             unchecked=len(decisions.unchecked),
             open=state.turns.open.copy(),
-            chosen=state.turns.chosen[:],
+            chosen=len(state.turns.chosen),
             ranks=settings.order.ranks(state.turns.chosen),
             first_undecided=state.first_undecided,
             grown_at=state.grown_at,

@@ -41,7 +41,7 @@ class Order(ABC):
         """`chosen` are the records that this order has given out so far."""
         return Ranks()
 
-    def head(self, chosen: Sequence[int], open_places: NDArray[np.int64], first_undecided: int) -> int:
+    def head(self, chosen: int, open_places: NDArray[np.int64], first_undecided: int) -> int:
         """How many records at the top of the ranking are decided without a gap."""
         return first_undecided
 
@@ -102,8 +102,8 @@ class LearntOrder(Order):
     def ranks(self, chosen: Sequence[int]) -> Ranks:
         return Ranks(chosen)
 
-    def head(self, chosen: Sequence[int], open_places: NDArray[np.int64], first_undecided: int) -> int:
-        return int(open_places.min(initial=len(chosen)))
+    def head(self, chosen: int, open_places: NDArray[np.int64], first_undecided: int) -> int:
+        return int(open_places.min(initial=chosen))
 
     def reachable(self, places: NDArray[np.int64], decided: NDArray[np.int64], chosen: int) -> NDArray[np.int64]:
         """A learner never comes to a record that was decided out of turn."""

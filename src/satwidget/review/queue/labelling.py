@@ -32,11 +32,11 @@ class Answer:
 
 def decide(transaction: LogTransaction, reviewer: str, answer: Answer, *, adjudicating: bool = False) -> None:
     """A reviewer who is `adjudicating` rules on any record with two labels, also if one of those is their own."""
-    state, labels = transaction.state, transaction.settings.is_positive
+    state = transaction.state
     if not isinstance(answer.comment, str) or len(answer.comment) > LONGEST_COMMENT:
         raise SatwidgetError(f"A comment is text of at most {LONGEST_COMMENT:,} characters.")
-    if answer.meant_as is not Deferred and (not isinstance(answer.label, str) or answer.label not in labels):
-        raise SatwidgetError(f"That is not a label of this review. Use {' or '.join(map(repr, labels))}.")
+    if answer.meant_as is not Deferred:
+        transaction.settings.check_label(answer.label)
     note = transaction.find_note(answer.id)
     seen = state.decisions.seen_by(reviewer, note.its_record)
     _check_unchanged(seen, note, answer.revision)

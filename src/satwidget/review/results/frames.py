@@ -37,7 +37,7 @@ def labels_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts | None) -
         {
             "id": notes["id"],
             "label": label,
-            "positive": label.map(dict(settings.labels)).astype("boolean"),
+            "positive": label.map(settings.is_positive).astype("boolean"),
             "source": decided["source"].where(own, "automatic").astype("string").where(label.notna()),
             "reviewer": decided["reviewer"].astype("string"),
             "time": utc(decided["time"]),

@@ -157,8 +157,8 @@ def recent(
 ) -> list[StoredNote]:
     """The notes that were decided last, latest first: the deferred, those with one `label`, or all."""
     decisions = transaction.state.decisions
-    if label is not None and label not in list(labels := transaction.settings.is_positive):
-        raise SatwidgetError(f"That is not a label of this review. Use {' or '.join(map(repr, labels))}.")
+    if label is not None:
+        transaction.settings.check_label(label)
     seen = filter(None, (decisions.seen_by(reviewer, record) for record in reversed(decisions.verdicts)))
     wanted = (
         verdict for verdict in seen if (verdict.deferred if deferred else label in (None, verdict.standing.label))

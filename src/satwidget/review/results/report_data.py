@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from satwidget.review.log.events import Event
 from satwidget.review.results.summary import Summary
@@ -16,7 +17,7 @@ class ReportData:
     #: How many notes there are, in scope or not.
     notes: int
 
-    @property
+    @cached_property
     def labels(self) -> Counter[str | None]:
         """How many records stand with each label."""
         return Counter(verdict.standing.label for verdict in self.summary.snapshot.verdicts.values())
