@@ -1,5 +1,7 @@
 import type { RenderProps } from "@anywidget/types";
 import { annotator } from "./annotator/annotator";
+import { Dials } from "./dials/dial";
+import { sliders } from "./dials/sliders";
 import { h } from "./dom";
 import { Connection } from "./kernel/connection";
 import { Review } from "./kernel/review";
@@ -13,8 +15,6 @@ import { gainPlot } from "./plots/gain";
 import { saturationPlot } from "./plots/saturation";
 import { status } from "./status/status";
 import { trouble } from "./status/trouble";
-import { slider } from "./threshold/slider";
-import { Threshold } from "./threshold/threshold";
 import { workbench } from "./workbench/workbench";
 
 const alone = (review: Review, part: HTMLElement) => h("div", {}, part, trouble(review));
@@ -25,12 +25,12 @@ const PARTS = {
   adjudication: (review: Review, frame: HTMLElement) => pane(review, frame, false),
   team: (review: Review) => alone(review, team(review)),
   status: (review: Review) => alone(review, status(review)),
-  threshold: (review: Review) => alone(review, slider(new Threshold(review))),
+  threshold: (review: Review) => alone(review, sliders(new Dials(review))),
   evidence: (review: Review) => alone(review, evidence(review)),
   plan: (review: Review) => alone(review, plan(review)),
   backtest: (review: Review) => alone(review, backtest(review)),
   gain: (review: Review) => alone(review, gainPlot(review)),
-  saturation: (review: Review) => alone(review, saturationPlot(review, new Threshold(review))),
+  saturation: (review: Review) => alone(review, saturationPlot(review, new Dials(review))),
 };
 
 function render({ model, el, signal }: RenderProps<{ part: keyof typeof PARTS | "figure" | "annotator" }>): void {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -75,10 +76,23 @@ def as_confidence(confidence: object) -> float:
     return float(confidence)
 
 
-def as_audit(share: object) -> float:
-    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
-        raise SatwidgetError("audit is the share of records to draw at random, from 0 to 1. For one in ten, write 0.1.")
-    return float(share)
+def as_audit(audit: object) -> float | Literal["auto"]:
+    if isinstance(audit, str) and audit.strip().casefold() == "auto":
+        return "auto"
+    if isinstance(audit, bool) or not isinstance(audit, Real) or not 0 <= float(audit) <= 1:
+        raise SatwidgetError(
+            'audit is "auto", or the share of records to draw at random, from 0 to 1. For one in ten, write 0.1.'
+        )
+    return float(audit)
+
+
+def as_depth(depth: object) -> int | None:
+    """None stands for all records. A whole number may be written like 2e4."""
+    if depth is None:
+        return None
+    if isinstance(depth, bool) or not isinstance(depth, Real) or not 1 <= float(depth) < 2**53 or float(depth) % 1:
+        raise SatwidgetError("depth is a whole number of records from the top of the ranking, or None for all of them.")
+    return int(float(depth))
 
 
 def as_count(count: object, name: str) -> int:

@@ -15,4 +15,15 @@ def percent_down(share: float) -> str:
 
 def about(count: float) -> str:
     """An estimate, to two significant digits."""
-    return f"{float(f'{count:.2g}'):,.0f}"
+    return f"{rounded(count):,}"
+
+
+def rounded(count: float) -> int:
+    """To two significant digits."""
+    return round(float(f"{count:.2g}"))
+
+
+def duration(hours: float) -> str:
+    if hours < 1:
+        return f"{max(1, round(60 * hours))} min"
+    return f"{hours:.1f} h" if hours < 10 else f"{hours:,.0f} h"

@@ -36,6 +36,7 @@ from satwidget.review.queue.leases import LEASE_MINUTES, check_lease
 from satwidget.review.results.notes import Note
 from satwidget.stopping import Plan
 from satwidget.stopping.backtesting import IN_A_ROW
+from satwidget.stopping.design import AuditMode
 
 if TYPE_CHECKING:
     from satwidget.matching.cards import Card
@@ -47,6 +48,7 @@ Values = Mapping[str, Any] | None
 
 #: Without ids, the annotator shows the top notes of this many records.
 NOTES_TO_ANNOTATE = 1000
+_SETTABLE = ("target", "depth", "audit")
 
 
 class _CannotSetError(SatwidgetError, AttributeError):
@@ -86,9 +88,13 @@ class Review:
     saturation_model : str, default "polynomial"
         The kind of `saturation.SaturationModel` that is fitted to the reference.
     known : list of ids, optional
-        Notes or groups that are known from elsewhere to be positive. They cannot change after the first label.
-    audit : float, default 0
-        The share of records to draw at random and mix in unmarked.
+        Notes or groups that are known from elsewhere to be positive. They can be given until the audit first draws,
+        and cannot change once labelling has begun.
+    audit : "auto" or float, default "auto"
+        With "auto", records come in ranked order while that pays, and are then drawn at random, unmarked. A number is
+        the share of records to draw throughout. With 0 none is, so only known cases or a full count can confirm.
+    depth : int, optional
+        How many records from the top the stop is about. Nothing is then proven below them. The default is all.
     double : float, default 0
         The share of records that a second reviewer labels blind.
     fields : dict, optional
@@ -141,7 +147,8 @@ class Review:
         reference: Any = None,
         saturation_model: str | None = None,
         known: Iterable[Any] | None = None,
-        audit: float | None = None,
+        audit: AuditMode | None = None,
+        depth: int | None = None,
         double: float | None = None,
         fields: Mapping[str, str | Sequence[str]] | None = None,
         terms: Mapping[str, str | None] | Iterable[str] | None = None,
@@ -167,6 +174,7 @@ class Review:
             "saturation_model": saturation_model,
             "known": known,
             "audit": audit,
+            "depth": depth,
             "double": double,
             "fields": fields,
             "terms": terms,
@@ -181,14 +189,14 @@ class Review:
         return f"Review({self.name!r})"
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name.startswith("_") or name in ("target", "audit"):
+        if name.startswith("_") or name in _SETTABLE:
             return super().__setattr__(name, value)
-        if close := get_close_matches(name, ["target", "audit"], n=1, cutoff=0.75):
+        if close := get_close_matches(name, _SETTABLE, n=1, cutoff=0.75):
             advice = f"Did you mean review.{close[0]}?"
         elif name in _arguments():
             advice = f"Pass {name}= to satwidget.Review instead."
         else:
-            advice = "Only review.target and review.audit can."
+            advice = "Only review.target, review.depth and review.audit can."
         raise _CannotSetError(f"review.{name} cannot be set. {advice}")
 
     def __enter__(self) -> Self:
@@ -267,8 +275,24 @@ class Review:
         self._workspace.set_target(target)
 
     @property
-    def audit(self) -> float:
-        """The share of records that are drawn at random, which you may set. The note on offer stays as it is.
+    def depth(self) -> int | None:
+        """How many records from the top the stop is about, or None for all. You may set it, and no draw is wasted.
+
+        Examples
+        --------
+        >>> review.depth = 50
+        >>> review.status().message
+        'Keep reading: the target is to find 80% of the positive encounters among the top 50 of these 200. ...'
+        """
+        return self._workspace.depth
+
+    @depth.setter
+    def depth(self, depth: int | None) -> None:
+        self._workspace.set_depth(depth)
+
+    @property
+    def audit(self) -> AuditMode:
+        """When records are drawn at random: "auto", or a share of them. You may set it. The note on offer stays.
 
         Examples
         --------
@@ -277,8 +301,8 @@ class Review:
         return self._workspace.audit
 
     @audit.setter
-    def audit(self, share: float) -> None:
-        self._workspace.set_audit(share)
+    def audit(self, audit: AuditMode) -> None:
+        self._workspace.set_audit(audit)
 
     @property
     def closed(self) -> bool:
@@ -357,7 +381,7 @@ class Review:
     def next(self, *, wait: bool = True) -> Note | None:
         """Get the note to read now. It stays the same until it is labelled or deferred, and nobody else gets it.
 
-        Deferred notes come back when the queue is empty.
+        Deferred notes come back when the queue is empty, or once they are all that holds up the stop.
 
         Parameters
         ----------
@@ -558,7 +582,7 @@ class Review:
     # Bringing more in
 
     def add_notes(self, notes: Source, **columns: Any) -> Receipt:
-        """Rank further notes among the others. Labels stay, and the stop is worked out anew.
+        """Rank further notes among the others. Labels stay, and so does what the audit has shown of the old notes.
 
         Notes that the review has already are passed over, so this may be run again.
 
@@ -589,11 +613,13 @@ class Review:
         id: str | None = None,
         label: str | None = None,
         meanings: Mapping[Any, str | None] | None = None,
+        trusted: bool = False,
         **options: Any,
     ) -> Receipt:
         """Take labels from a table, such as a spreadsheet or an ASReview export.
 
-        They count as found, but are no evidence about the unread records, and never replace a label made here.
+        Their records leave the ranked queue, and never count as read. The positives count as found. The negatives stay
+        open to the audit, which may offer them. No label that was made here is replaced.
 
         Parameters
         ----------
@@ -603,6 +629,8 @@ class Review:
             The names of those columns, if they are not usual ones.
         meanings : dict, optional
             Maps the table's words to this review's labels, or to None to pass over those rows.
+        trusted : bool, default False
+            Take the negatives as right, as if they had been labelled here. The stop then says that it does.
         **options
             How to read the file, as in `read_notes`. For a table with a row for each group, name that column with
             ``group=`` in place of ``id=``.
@@ -619,7 +647,7 @@ class Review:
         >>> review.import_labels(sheet, group="visit", meanings={"case": "Yes"}).kept
         1
         """
-        return self._workspace.import_labels(source, label, meanings or {}, {"id": id, **options})
+        return self._workspace.import_labels(source, label, meanings or {}, {"id": id, **options}, trusted=trusted)
 
     def undo_imports(self) -> int:
         """Take back every imported label.
@@ -659,8 +687,8 @@ class Review:
         Returns
         -------
         Outlook
-            With the `status`, and three DataFrames: `gain` along the reading, `saturation` along the ranking, and the
-            expected `stops` for each threshold.
+            With the `status`, and four DataFrames: `gain` along the reading, `saturation` along the ranking, the
+            expected `stops` for each threshold, and the price of each of some `depths`.
 
         Examples
         --------
@@ -694,13 +722,13 @@ class Review:
         known: int | None = None,
         **budget: float | None,
     ) -> Plan:
-        """Estimate what each target will cost by each proof.
+        """Estimate what each target will cost by each proof, at the review's depth and with what it has read.
 
         Parameters
         ----------
         prevalence : float, optional
-            The share of records that you expect to be positive. The default is the yield of the reference, or else
-            that of the labels so far.
+            The share of records that you expect to be positive. The default is the forecast, from the labels so far
+            and any reference.
         auc : float, optional
             How good the ranking is, to go with `prevalence`.
         known : int, optional
@@ -719,7 +747,7 @@ class Review:
         return self._workspace.summary().plan(prevalence, auc, known, **budget)
 
     def backtest(self, *, target: float | None = None, in_a_row: int | Iterable[int] = IN_A_ROW) -> pd.DataFrame:
-        """Show where each stopping rule would have stopped, on the top of the ranking that is read.
+        """Show where each stopping rule would have stopped, on the records that are read.
 
         Parameters
         ----------
@@ -1230,7 +1258,7 @@ class Review:
         return self._widget("pane")
 
     def threshold(self) -> "ReviewWidget":
-        """Show the slider for the share of positives that may be left, with the reading that it takes.
+        """Show the sliders for the share of positives that may be left and for the depth, with the reading they take.
 
         Returns
         -------
@@ -1256,7 +1284,7 @@ class Review:
         return self._widget("gain")
 
     def saturation(self) -> "ReviewWidget":
-        """Plot the share of positives that lie below each rank, with the threshold as a line to drag.
+        """Plot the share of positives that lie below each rank, with the threshold and the depth as lines to drag.
 
         Returns
         -------

@@ -151,6 +151,25 @@ export interface Stop {
   confirmed_hours: number | null;
 }
 
+export interface DepthPrice {
+  depth: number;
+  left: number | null;
+  hours: number | null;
+}
+
+export interface Choice {
+  kind: "everything" | "depth" | "known cases";
+  depth: number | null;
+  cases: number | null;
+  records: number;
+  hours: number;
+  is_current: boolean;
+  title: string;
+  price: string;
+}
+
+export type AuditMode = number | "auto";
+
 export interface Finding {
   topic: string;
   tone: "unused" | "fine" | "warning";
@@ -168,7 +187,7 @@ export interface LabelRecall {
 
 export interface Cost {
   target: number;
-  proof: "none" | "ranking" | "known cases" | "audit";
+  proof: "none" | "audit" | "known cases";
   notes: number | null;
   hours: number | null;
   money: number | null;
@@ -207,14 +226,20 @@ export interface Overview {
   message: string;
   figures: string;
   remarks: string[];
+  choices: Choice[];
   threshold: number;
+  total: number;
+  depth: number;
+  confirmed_depth: number;
+  takes_known_cases: boolean;
   source: "reference" | "forecast" | "none";
   gain: Point[];
   saturation: Point[];
   stops: Stop[];
+  depths: DepthPrice[];
   findings: Finding[];
   by_label: LabelRecall[];
-  audit: number;
+  audit: AuditMode;
   seconds_per_record: number | null;
   team: Team;
   agreement: object[];
@@ -246,7 +271,9 @@ export interface Requests {
   finish: [{ at: number }, Sheet];
   revert: [{ at: number }, Sheet];
   rank: [{ rank: number }, Note];
-  audit: [{ share: number }, null];
+  depth: [{ depth: number }, number];
+  audit: [{ mode: AuditMode }, null];
+  known: [{ ids: string }, null];
   plan: [Record<string, number>, { advice: string[]; costs: Cost[] }];
   backtest: [Nothing, { caption: string; rules: RuleResult[]; chart: object }];
   group: [{ id: string }, Note[]];

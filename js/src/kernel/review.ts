@@ -7,10 +7,10 @@ import type { Overview, Queue, Setup } from "./protocol";
 interface Gestures {
   /** A point of a plot was clicked. */
   open: number;
-  /** The threshold is being dragged, and is not saved yet. Null once it is, or has failed to be. */
-  drag: number | null;
-  /** The kernel has this threshold, though the overview that says so is still to come. */
-  saved: { threshold: number; revision: number };
+  /** The threshold or the depth is being dragged, and is not saved yet. Null once it is, or has failed to be. */
+  drag: { name: string; value: number | null };
+  /** The kernel has this value, though the overview that says so is still to come. */
+  saved: { name: string; value: number; revision: number };
 }
 
 /** The latest that one view knows of its review. */

@@ -1,16 +1,18 @@
 import { button, count, h, percentDown, setText, table } from "../dom";
 import type { LabelRecall } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
+import { askForKnownCases } from "./known";
 import { panel } from "./panel";
 
-const SHARES = [
-  [0, "Off"],
+const MODES = [
+  ["auto", "Automatic"],
   [0.1, "1 in 10"],
   [0.5, "Half"],
   [1, "All"],
+  [0, "Off"],
 ] as const;
 
-/** What the ranking, the known cases, the audit and the reference say, and the recall of each positive label. */
+/** What the audit, the known cases and the reference say, and the recall of each positive label. */
 export function evidence(review: Review): HTMLElement {
   const findings = h("div", { class: "sw-findings" });
   const byLabel = h("div");
@@ -22,6 +24,7 @@ export function evidence(review: Review): HTMLElement {
         texts.set(topic, words);
         findings.append(h("div", {}, h("strong", {}, topic), words));
         if (topic === "Random audit") words.after(auditChoices(review));
+        if (topic === "Known cases") words.after(knownCases(review));
       }
       words.parentElement?.setAttribute("data-tone", tone);
       setText(words, text);
@@ -32,12 +35,24 @@ export function evidence(review: Review): HTMLElement {
 }
 
 function auditChoices(review: Review): HTMLElement {
-  const choices = SHARES.map(([share, text]) => {
-    const choice = button(text, null, () => review.kernel.ask("audit", { share }).catch(review.fail));
-    review.overview.watch(({ audit }) => choice.setAttribute("aria-pressed", `${audit === share}`));
+  const choices = MODES.map(([mode, text]) => {
+    const choice = button(text, null, () => review.kernel.ask("audit", { mode }).catch(review.fail));
+    review.overview.watch(({ audit }) => choice.setAttribute("aria-pressed", `${audit === mode}`));
     return choice;
   });
   return h("div", { class: "sw-choices", role: "group", "aria-label": "Records drawn at random" }, ...choices);
+}
+
+function knownCases(review: Review): HTMLElement {
+  const element: HTMLElement = h(
+    "div",
+    { class: "sw-choices" },
+    button("Give known cases…", null, () => askForKnownCases(review, element)),
+  );
+  review.overview.watch((overview) => {
+    element.hidden = !overview.takes_known_cases;
+  });
+  return element;
 }
 
 function recallTable(rows: LabelRecall[]): HTMLElement {

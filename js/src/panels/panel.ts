@@ -5,16 +5,21 @@ export function panel(name: string, ...children: HTMLElement[]): HTMLElement {
   return h("section", { class: "sw-panel sw-card", "aria-label": name, tabindex: "0" }, ...children);
 }
 
-/**
- * Runs `ask` when `element` is unhidden or the target moves while it shows, and not after each label:
- * the kernel answers one request at a time, so the next key would have to wait.
- */
-export function whenShown(review: Review, element: HTMLElement, ask: () => void): void {
+/** The least time between two refreshes that labels bring about. */
+const REST_MS = 1500;
+
+/** Runs `ask` whenever `element` shows and the review has changed, but never twice at once. */
+export function keepFresh(review: Review, element: HTMLElement, ask: () => Promise<void>): void {
   let asked: number | undefined;
-  const check = () => {
-    const threshold = element.clientWidth ? review.overview.value?.threshold : undefined;
-    if (threshold !== undefined && threshold !== asked) ask();
-    asked = threshold;
+  let busy = false;
+  const check = async () => {
+    const revision = review.overview.value?.revision;
+    if (busy || !element.clientWidth || revision === undefined || revision === asked) return;
+    [busy, asked] = [true, revision];
+    await ask();
+    await new Promise((resolve) => setTimeout(resolve, REST_MS));
+    busy = false;
+    if (!review.kernel.signal.aborted) check();
   };
   const resizes = new ResizeObserver(check);
   resizes.observe(element);

@@ -1,21 +1,21 @@
 import { count, duration, h, percent, table } from "../dom";
 import type { Cost } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
-import { panel, whenShown } from "./panel";
+import { keepFresh, panel } from "./panel";
 
 /** The arguments of `Review.plan`, each with its caption, and what holds while it is blank. */
 const FIELDS = [
-  ["prevalence", "Positive, %", ""],
+  ["percent_positive", "Prevalence, %", ""],
   ["auc", "Ranker AUC", "0.95"],
   ["known", "Known cases", ""],
   ["seconds_per_note", "Seconds/note", "60"],
   ["cost_per_note", "Cost/note", ""],
   ["cost_per_miss", "Cost/miss", ""],
-  ["hours", "Max. hours", ""],
-  ["money", "Max. cost", ""],
+  ["hours", "Hours, at most", ""],
+  ["money", "Money, at most", ""],
 ] as const;
 
-const PROOFS = { none: "To reach", ranking: "Confirm by ranking", "known cases": "By known cases", audit: "By audit" };
+const PROOFS = { none: "To reach", audit: "To confirm by audit", "known cases": "By known cases" };
 
 /** What each target will cost by each proof. */
 export function plan(review: Review): HTMLElement {
@@ -30,36 +30,43 @@ export function plan(review: Review): HTMLElement {
     if (seconds && pace) seconds.placeholder = `${Number(pace.toPrecision(2))}`;
   });
 
-  const result = h("div", { class: "sw-result", "aria-live": "polite" });
+  const result = h("div", { class: "sw-result" });
+  let latest = 0;
   const ask = async () => {
-    const given = inputs
-      .filter((input) => input.value !== "")
-      .map(({ name, valueAsNumber }) => [name, name === "prevalence" ? valueAsNumber / 100 : valueAsNumber]);
+    // Answers may cross.
+    const own = ++latest;
+    const given = inputs.filter((input) => input.value !== "").map(({ name, valueAsNumber }) => [name, valueAsNumber]);
     try {
       const { advice, costs } = await review.kernel.ask("plan", Object.fromEntries(given));
-      result.replaceChildren(...advice.map((sentence) => h("p", {}, sentence)), costTable(costs));
+      if (own !== latest) return;
+      const unit = review.setup.value?.unit ?? "records";
+      const remark = h("p", {}, h("small", {}, "Each figure counts from the start of the review."));
+      result.replaceChildren(...advice.map((sentence) => h("p", {}, sentence)), costTable(costs, unit), remark);
     } catch (error) {
-      result.replaceChildren(h("p", {}, (error as Error).message));
+      if (own === latest) result.replaceChildren(h("p", { role: "alert" }, (error as Error).message));
     }
   };
   form.addEventListener("change", ask);
   form.addEventListener("submit", (event) => event.preventDefault());
   const element = panel("Plan", form, result);
-  whenShown(review, element, ask);
+  keepFresh(review, element, ask);
   return element;
 }
 
-function costTable(costs: Cost[]): HTMLElement {
+function costTable(costs: Cost[], unit: string): HTMLElement {
   const targets = [...new Set(costs.map(({ target }) => target))];
-  const rows = targets.map((target) => [percent(target), ...costs.filter((cost) => cost.target === target).map(cell)]);
+  const rows = targets.map((target) => [
+    percent(target),
+    ...costs.filter((cost) => cost.target === target).map((cost) => cell(cost, unit)),
+  ]);
   return table(["Target", ...Object.values(PROOFS)], rows);
 }
 
-function cell({ notes, hours, money, known_cases: known, fits }: Cost): HTMLElement {
-  if (notes === null || hours === null) return h("small", {}, "too few");
-  const lines = [duration(hours), money && `costs ${count(Math.round(money))}`, known && `with ${count(known)}`];
+function cell({ notes, hours, money, known_cases: known, fits }: Cost, unit: string): HTMLElement {
+  if (notes === null || hours === null) return h("small", {}, "not possible");
+  const lines = [duration(hours), money && `costs ${count(Math.round(money))}`, known && `with ${count(known)} cases`];
   const details = lines.flatMap((line) => (line ? [h("small", {}, line)] : []));
-  const element = h("div", { class: "sw-cost" }, `${fits ? "✓ " : ""}${count(notes)}`, ...details);
+  const element = h("div", { class: "sw-cost" }, `${fits ? "✓ " : ""}${count(notes)} ${unit}`, ...details);
   if (fits !== null) element.title = fits ? "Fits the budget" : "Over the budget";
   element.classList.toggle("sw-fits", fits === true);
   return element;

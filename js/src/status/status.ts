@@ -1,5 +1,6 @@
-import { button, h, setText } from "../dom";
+import { h, setText } from "../dom";
 import type { Review } from "../kernel/review";
+import { choices } from "./choices";
 
 const SIGNS = { continue: "⋯", likely: "≈", confirmed: "✓" };
 
@@ -10,18 +11,10 @@ export function status(review: Review): HTMLElement {
   const figures = h("span", {}, "Working out where the review stands…");
   const remarks = h("span", { class: "sw-remarks" });
   const words = h("div", {}, message, h("p", {}, figures, " ", remarks));
-  const audit = button("Finish at random", null, () => {
-    // The button is about to go, and the keys would go to JupyterLab with it.
-    audit.closest<HTMLElement>(".sw")?.focus({ preventScroll: true });
-    review.kernel.ask("audit", { share: 1 }).catch(review.fail);
-  });
-  audit.title = "Draw the rest at random. That confirms about as soon, and catches positives that rank low.";
-  audit.hidden = true;
-  const element = h("div", { class: "sw-status sw-card" }, sign, words, audit);
+  const element = h("div", { class: "sw-status sw-card" }, sign, words, choices(review));
 
   review.overview.watch((overview) => {
     element.dataset.state = overview.state;
-    audit.hidden = overview.state !== "likely" || overview.audit === 1;
     setText(sign, SIGNS[overview.state]);
     setText(message, overview.message);
     setText(figures, overview.figures);

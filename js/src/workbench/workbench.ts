@@ -1,3 +1,5 @@
+import { Dials } from "../dials/dial";
+import { sliders } from "../dials/sliders";
 import { h } from "../dom";
 import type { Review } from "../kernel/review";
 import { pane } from "../pane/pane";
@@ -8,13 +10,11 @@ import { team } from "../panels/team";
 import { gainPlot } from "../plots/gain";
 import { saturationPlot } from "../plots/saturation";
 import { status } from "../status/status";
-import { slider } from "../threshold/slider";
-import { Threshold } from "../threshold/threshold";
 import { tabs } from "./tabs";
 
 export function workbench(review: Review, frame: HTMLElement): HTMLElement {
-  const threshold = new Threshold(review);
-  const plots = h("div", { class: "sw-plots" }, saturationPlot(review, threshold), slider(threshold), gainPlot(review));
+  const dials = new Dials(review);
+  const plots = h("div", { class: "sw-plots" }, saturationPlot(review, dials), sliders(dials), gainPlot(review));
   const side = tabs({
     Progress: plots,
     Evidence: evidence(review),

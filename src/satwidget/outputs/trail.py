@@ -7,12 +7,15 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
+from satwidget.review.evidence.claim import Claim
+from satwidget.review.evidence.counts import Counts
 from satwidget.review.log.events import (
     Annotated,
     AuditSet,
     Configured,
     Decision,
     Deferred,
+    DepthSet,
     Event,
     Imported,
     Labelled,
@@ -20,16 +23,17 @@ from satwidget.review.log.events import (
     NoteEvent,
     NotesAdded,
     Offered,
+    PassBegun,
     Retrained,
     Undone,
 )
 from satwidget.review.log.rows import event_of, row_of
 from satwidget.review.log.settings import Settings
 from satwidget.review.results.report_data import ReportData
-from satwidget.stopping.proof import Proven, Reading
+from satwidget.stopping.proof import Proof
 from satwidget.store import EventRow
 
-TRAIL_FORMAT = 1
+TRAIL_FORMAT = 2
 #: The settings on a trail's first line.
 SETTINGS = ("labels", "confidence", "total", "scored", "learn")
 
@@ -60,14 +64,17 @@ def link(previous: str, line: Mapping[str, Any]) -> str:
     return sha256((previous + json.dumps(content, sort_keys=True, separators=(",", ":"))).encode()).hexdigest()
 
 
-def result_of(reading: Reading, proven: Proven, target: float) -> dict[str, Any]:
+def result_of(proof: Proof, counts: Counts) -> dict[str, Any]:
     return {
-        "decided": len(reading.records),
-        "found": int(reading.positive.sum()),
-        "target": target,
-        "recall_bound": proven.recall,
-        "proof": proven.route,
-        "confirmed": bool(proven.recall >= target),
+        "decided": len(proof.reading.records),
+        "read": counts.read,
+        "found": counts.found,
+        "target": proof.design.target,
+        "depth": proof.design.claimed,
+        "recall_bound": proof.recall,
+        "proof": proof.route,
+        "confirmed": proof.is_confirmed,
+        "confirmed_depth": proof.confirmed_depth(),
     }
 
 
@@ -113,18 +120,20 @@ def _lines(data: ReportData) -> Iterator[dict[str, Any]]:
             "in_turn": row.in_turn,
             "undoes": row.undoes,
             "target": row.target,
-            "detail": _detail_of(event, notes) or None,
+            "detail": _detail_of(event, row.detail or {}, notes) or None,
         }
         yield {name: value for name, value in line.items() if value is not None}
-    result = result_of(assessment.reading, assessment.proven, assessment.target)
-    yield {"result": result, "satwidget": version("satwidget")}
+    result = result_of(assessment.proof, assessment.counts)
+    yield {"result": result, "claim": Claim(assessment.proof, "records").bound(), "satwidget": version("satwidget")}
 
 
-def _detail_of(event: Event, notes: Mapping[int | None, int]) -> dict[str, Any]:
+def _detail_of(event: Event, stored: dict[str, Any], notes: Mapping[int | None, int]) -> dict[str, Any]:
     """The only details that leave the review are those that a replay needs."""
     match event:
-        case AuditSet():
-            return {"share": event.share, "turn": event.turn, "seed": event.seed}
+        case AuditSet() | DepthSet() | PassBegun():
+            return stored
+        case Imported(trusted=True):
+            return {"trusted": True}
         case Offered(lease=Lease(), drawn=True):
             return {"drawn": True, "holder": True}
         case Offered(lease=Lease()) | Undone(lease=Lease()):
@@ -134,5 +143,6 @@ def _detail_of(event: Event, notes: Mapping[int | None, int]) -> dict[str, Any]:
         case Configured():
             return {name: bool(event.settings[name]) for name in ("known", "learn") if name in event.settings}
         case NotesAdded():
-            return {"reopened": [notes[note] for note in event.reopened]}
+            renumbered = {name: stored[name] for name in stored.keys() & {"renumbered"}}
+            return {"reopened": [notes[note] for note in event.reopened], **renumbered}
     return {}

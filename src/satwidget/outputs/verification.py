@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -12,16 +12,31 @@ from satwidget._files import PathName, as_path
 from satwidget._wording import percent, percent_down
 from satwidget.errors import SatwidgetError
 from satwidget.notes.scan import MOST_ROWS
+from satwidget.outputs import first_trails
 from satwidget.outputs.trail import SETTINGS, TRAIL_FORMAT, event_on, fingerprint_of, link, result_of
-from satwidget.review.evidence.reading import design_of, reading_of
-from satwidget.review.log.events import BadEventError, Configured, Decision, Event, Lease, NotesAdded, Offered
+from satwidget.review.evidence.claim import Claim
+from satwidget.review.evidence.counts import Counts
+from satwidget.review.log.events import (
+    BadEventError,
+    Configured,
+    Decision,
+    Event,
+    Imported,
+    Lease,
+    NotesAdded,
+    Offered,
+)
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.log.state import State
+from satwidget.stopping.curves import Ranking
+from satwidget.stopping.proof import Proof
 from satwidget.tables.sources import refusing
 
 #: A report may be checked against the first characters of its fingerprint, if there are this many.
 SHORTEST_FINGERPRINT = 16
+#: The parts of a result that format 1 lacked.
+_NEW_RESULTS = ("read", "depth", "confirmed_depth")
 
 
 @dataclass(frozen=True)
@@ -31,23 +46,29 @@ class Verification:
     events: int
     total: int
     decided: int
+    #: Of those decided, the ones that were labelled in the review, and not deferred or imported.
+    read: int
     found: int
     target: float
+    #: How many records from the top the claim is about, and the most for which the target is confirmed.
+    depth: int
+    confirmed_depth: int
     confidence: float
     recall_bound: float
     proof: str
     confirmed: bool
+    #: What is proven, with its denominator and all that it assumes.
+    claim: str
     fingerprint: str
     #: How many events came after the fingerprint that was asked for.
     later_events: int
 
     def __str__(self) -> str:
         later = f" {self.later_events:,} of them came after that fingerprint." if self.later_events else ""
+        claim = self.claim.replace("not confirmed", "NOT confirmed")
         return (
             f"The trail is whole: {self.events:,} events.{later}\n"
-            f"{self.decided:,} of {self.total:,} records read, {self.found:,} positive. Recall is at least "
-            f"{percent_down(self.recall_bound)} at {percent(self.confidence)} confidence, so the target of "
-            f"{percent(self.target)} is {'confirmed' if self.confirmed else 'NOT confirmed'}.\n"
+            f"{self.read:,} of {self.total:,} records read, {self.found:,} positive. {claim}\n"
             f"Fingerprint: {self.fingerprint}"
         )
 
@@ -55,8 +76,8 @@ class Verification:
 def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     """Check an audit trail, and recompute its stop.
 
-    It checks that no line was changed or lost, replays the events, and compares the result with the one that the
-    trail claims.
+    It checks that no line was changed or lost, replays the events with every coin of the audit, and compares the
+    result with the one that the trail claims. A trail from satwidget 0.3.0 is checked by the rules of that version.
 
     Parameters
     ----------
@@ -69,8 +90,9 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     Returns
     -------
     Verification
-        With `confirmed`, `recall_bound`, `proof`, `target`, `confidence`, the counts `events`, `total`, `decided`
-        and `found`, the `fingerprint`, and the number of `later_events` than the one that you gave.
+        With `confirmed`, `recall_bound`, `proof`, `target`, `confidence`, `depth`, `confirmed_depth`, the `claim` in
+        words, the counts `events`, `total`, `decided`, `read` and `found`, the `fingerprint`,
+        and the number of `later_events` than the one that you gave.
 
     Raises
     ------
@@ -93,11 +115,14 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     lines = _chain(text, file.name)
     head, events, claimed = lines[0], lines[1:-1], lines[-1]
     try:
-        state, settings = _replay(head, events)
-        snapshot = Snapshot.of(state, settings, np.array(head["known"], np.int64))
-        reading, _ = reading_of(snapshot, settings.is_positive)
-        result = result_of(reading, design_of(snapshot, reading).new_proof().update(reading), state.target)
-        differing = [name for name, value in result.items() if not _is_same(value, claimed["result"][name])]
+        is_first_format = head["satwidget_trail"] == 1
+        snapshot = _replay(head, events, is_first_format=is_first_format)
+        proof = Proof(snapshot.design, snapshot.reading, snapshot.covers)
+        result, claim = result_of(proof, Counts.of(snapshot)), Claim(proof, "records").bound()
+        if is_first_format:
+            result, claim = _as_it_was(result, claimed["result"]["proof"], snapshot)
+        stated = claimed["result"] | {name: result[name] for name in _NEW_RESULTS if is_first_format}
+        differing = [name for name, value in result.items() if not _is_same(value, stated[name])]
     except SatwidgetError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, BadEventError):
@@ -106,9 +131,9 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
         other = claimed.get("satwidget") != version("satwidget")
         cure = " It was written by another version of satwidget, so try that one." if other else ""
         raise SatwidgetError(f"The result in {file.name} does not follow from its events: see {differing[0]}.{cure}")
-    later = 0 if fingerprint is None else _events_after(events, fingerprint)
-    sizes = {"events": len(events), "total": settings.total, "confidence": settings.confidence}
-    return Verification(**sizes, **result, fingerprint=fingerprint_of(lines), later_events=later)  # type: ignore[arg-type]
+    later = 0 if fingerprint is None else _events_after(head, events, fingerprint)
+    sizes: dict[str, Any] = {"events": len(events), "total": head["total"], "confidence": head["confidence"]}
+    return Verification(**sizes, **result, claim=claim, fingerprint=fingerprint_of(lines), later_events=later)
 
 
 def _chain(text: str, name: str) -> list[dict[str, Any]]:
@@ -118,7 +143,7 @@ def _chain(text: str, name: str) -> list[dict[str, Any]]:
             line = json.loads(written)
         except (ValueError, RecursionError):
             line = None
-        if not lines and not (isinstance(line, dict) and line.get("satwidget_trail") == TRAIL_FORMAT):
+        if not lines and not (isinstance(line, dict) and line.get("satwidget_trail") in (1, TRAIL_FORMAT)):
             raise SatwidgetError(f"{name} does not begin as an audit trail of this satwidget does.")
         if isinstance(line, dict) and line.get("number", len(lines)) != len(lines):
             raise SatwidgetError(f"Event {len(lines):,} is missing from {name}, or out of its place.")
@@ -130,39 +155,64 @@ def _chain(text: str, name: str) -> list[dict[str, Any]]:
     return lines
 
 
-def _replay(head: dict[str, Any], lines: list[dict[str, Any]]) -> tuple[State, Settings]:
+def _replay(head: dict[str, Any], lines: list[dict[str, Any]], *, is_first_format: bool) -> Snapshot:
     settings = Settings(**{name: head[name] for name in SETTINGS})
     if not 0 <= settings.scored <= settings.total <= MOST_ROWS or not 0.5 <= settings.confidence < 1:
         raise ValueError
     events = list(filter(None, (event_on(line, settings) for line in lines)))
+    if is_first_format:
+        events = [replace(event, trusted=True) if isinstance(event, Imported) else event for event in events]
     # The order of a learner cannot be checked without the notes, nor can that from before notes were added.
     is_fixed = settings.order.is_fixed and not any(isinstance(event, Configured) and event.learn for event in events)
-    grown_at = max((event.number for event in events if isinstance(event, NotesAdded)), default=0)
-    state = State()
+    additions = [event for event in events if isinstance(event, NotesAdded)]
+    state = State(settings.total, [event.renumbered for event in additions])
     for event in events:
-        if is_fixed and event.number > grown_at:
-            _check_turn(event, state, settings)
-        state.apply(event)
-    return state, settings
+        if is_fixed and event.number > (additions[-1].number if additions else 0):
+            _check_turn(event, state, settings, is_first_format=is_first_format)
+        try:
+            state.apply(event, settings.is_positive)
+        except BadEventError as error:
+            raise SatwidgetError(f"Event {event.number:,} cannot have come from a review: it {error}.") from None
+    known = np.unique(np.array(head["known"], dtype=np.int64))
+    return Snapshot.of(state, settings, Ranking(settings.total), known)
 
 
-def _check_turn(event: Event, state: State, settings: Settings) -> None:
-    """An event that gives a record its turn has to be about the one that the design picks."""
+def _check_turn(event: Event, state: State, settings: Settings, *, is_first_format: bool) -> None:
+    """A record that gets its turn has to be the queue's next. The replay itself checks the draws of a pass."""
     match event:
         case Offered(lease=Lease()) | Decision(in_turn=True) if event.record not in state:
-            if state.next_pick(settings) != (event.record, event.drawn):
-                raise SatwidgetError(
-                    f"Event {event.number:,} counts as evidence, but its record was not the queue's next."
-                )
+            if is_first_format:
+                is_next = first_trails.next_turn(state, settings) == (event.record, event.drawn)
+            else:
+                is_next = event.drawn or event.record == state.first_in_queue
+            if not is_next:
+                raise SatwidgetError(f"Event {event.number:,} is in turn, but its record was not the queue's next.")
 
 
-def _events_after(events: list[dict[str, Any]], fingerprint: str) -> int:
+def _as_it_was(result: dict[str, Any], proof: str, snapshot: Snapshot) -> tuple[dict[str, Any], str]:
+    """The result and the claim of a trail of format 1."""
+    recall, design = first_trails.recall_by(proof, snapshot), snapshot.design
+    confirmed = recall >= design.target
+    assumed = f", assuming that {first_trails.ASSUMPTIONS[proof]}" if proof in first_trails.ASSUMPTIONS else ""
+    claim = (
+        f"By the rules of satwidget 0.3.0, recall is at least {percent_down(recall)} at {percent(design.confidence)} "
+        f"confidence{assumed}, so the target of {percent(design.target)} is {'' if confirmed else 'not '}confirmed. "
+        "Those rules took imported labels as right."
+    )
+    depth = {"confirmed_depth": design.claimed if confirmed else 0}
+    return result | depth | {"recall_bound": recall, "proof": proof, "confirmed": confirmed}, claim
+
+
+def _events_after(head: dict[str, Any], events: list[dict[str, Any]], fingerprint: str) -> int:
+    """A report that was made with format 1 has the fingerprint of the same events after that format's first line."""
     wanted = "".join(str(fingerprint).split()).lower()
     if len(wanted) < SHORTEST_FINGERPRINT:
         raise SatwidgetError(f"Give at least the first {SHORTEST_FINGERPRINT} characters of the fingerprint.")
-    for later, event in enumerate(reversed(events)):
-        if event["hash"].startswith(wanted):
-            return later
+    for first in head, head | {"satwidget_trail": 1}:
+        last = link("", first)
+        for number, event in enumerate(events, 1):
+            if (last := link(last, event)).startswith(wanted):
+                return len(events) - number
     raise SatwidgetError("This trail is whole in itself, but it is not the one with that fingerprint.")
 
 

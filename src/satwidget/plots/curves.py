@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from satwidget.plots.style import BLUE, GREY, ORANGE, lines, pointer
+from satwidget.plots.style import BLUE, GREEN, GREY, ORANGE, lines, pointer
 
 Rows = pd.DataFrame | alt.NamedData
 
@@ -39,8 +39,13 @@ def gain_chart(rows: Rows, *, precision: bool = False) -> alt.LayerChart:
     )
 
 
-def saturation_chart(rows: Rows, threshold: float | None = None) -> alt.LayerChart:
-    """The share of all positives that lie below each rank: observed, and predicted with a band."""
+def saturation_chart(
+    rows: Rows, threshold: float | None = None, depth: int | None = None, confirmed_depth: int = 0
+) -> alt.LayerChart:
+    """The share of all positives that lie below each rank: observed, and predicted with a band.
+
+    A live plot lays the threshold and the two depths over it in the browser.
+    """
     base = alt.Chart(rows)
     decades = alt.Axis(format=",d", values=[10**power for power in range(9)])
     x = alt.X("rank:Q", title="Rank (log scale)", scale=alt.Scale(type="log", nice=False), axis=decades)
@@ -71,4 +76,13 @@ def saturation_chart(rows: Rows, threshold: float | None = None) -> alt.LayerCha
             level.mark_rule(color=GREY, strokeWidth=2).encode(y=y("level")),
             level.mark_text(color=GREY, align="left", dx=6, dy=-8, x=0).encode(y=y("level"), text="name:N"),
         ]
+    if depth is not None:
+        line = alt.Chart(pd.DataFrame({"rank": [depth], "name": [f"Depth {depth:,}"]})).encode(x=x)
+        layers[2:2] = [
+            line.mark_rule(color=GREY, strokeWidth=2),
+            line.mark_text(color=GREY, align="right", dx=-6, y=10).encode(text="name:N"),
+        ]
+    if confirmed_depth:
+        shade = alt.Chart(pd.DataFrame({"rank": [1], "end": [confirmed_depth]}))
+        layers.insert(0, shade.mark_rect(color=GREEN, opacity=0.12, aria=False).encode(x=x, x2="end:Q"))
     return alt.LayerChart(layer=layers)

@@ -8,7 +8,8 @@ import altair as alt
 BLUE = "#2b8cd6"
 ORANGE = "#d97706"
 GREY = "#8a8a8a"
-PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", GREY]
+GREEN = "#009e73"
+PALETTE = [BLUE, ORANGE, GREEN, "#cc79a7", GREY]
 DASHES = [[1, 0], [5, 3], [2, 2], [8, 3, 2, 3], [1, 4]]
 
 

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 
 import pandas as pd
 
-from satwidget._checks import as_audit, as_count, as_target
+from satwidget._checks import as_audit, as_count, as_depth, as_target
 from satwidget._files import PathName
 from satwidget._labelled import LabelledNotes
 from satwidget._progress import tell
@@ -28,9 +28,10 @@ from satwidget.review.annotations import problems, saving
 from satwidget.review.annotations.standoff import read_standoff
 from satwidget.review.annotations.versions import Versions
 from satwidget.review.evidence.assessment import Assessor
-from satwidget.review.evidence.backtest import backtest_of
+from satwidget.review.evidence.backtest import backtest_review
 from satwidget.review.intake import configuring, labels
 from satwidget.review.intake.adding import Addition
+from satwidget.review.intake.arguments import check_arguments
 from satwidget.review.intake.comparing import check_same_columns, check_same_notes
 from satwidget.review.intake.creating import Setup
 from satwidget.review.intake.rankers import Ranker
@@ -43,6 +44,7 @@ from satwidget.review.log.transaction import LogTransaction
 from satwidget.review.queue import labelling
 from satwidget.review.queue.choosers import Chooser
 from satwidget.review.queue.labelling import Answer
+from satwidget.review.queue.sampler import Sampler
 from satwidget.review.queue.scheduler import Scheduler
 from satwidget.review.results import frames, notes, team
 from satwidget.review.results.grouping import summarise
@@ -50,6 +52,7 @@ from satwidget.review.results.notes import Note, Page, note_for, page_for
 from satwidget.review.results.report_data import ReportData
 from satwidget.review.results.summary import Summary
 from satwidget.stopping.backtesting import IN_A_ROW
+from satwidget.stopping.design import AuditMode
 from satwidget.store import store_at
 
 if TYPE_CHECKING:
@@ -87,6 +90,7 @@ class Workspace(LabelledNotes):
         self.rests = 0
         self._log, self._paged, self._ranker = log, PagedNotes(log), ranker
         self._scheduler, self._chooser, self._assessor = Scheduler(reviewer, lease_term), Chooser(), Assessor()
+        self._sampler = Sampler(reviewer, self._assessor)
         self._serial = next(_serials)
         _workspaces[self._serial] = self
         self._rest_earlier(spare=1)
@@ -108,8 +112,10 @@ class Workspace(LabelledNotes):
             self._log.write(lambda transaction: configuring.configure(transaction, self.reviewer, setup.settings))
 
     def prepare(self) -> None:
-        """Make the learner, if the review has one and it is not up to date. That may take minutes."""
-        if self._chooser.fits(settings := self.settings):
+        """Make the learner or the reference, if the review has one and it is not up to date. That may take minutes."""
+        if not self._assessor.is_ready_for(settings := self.settings):
+            self._assessor.assess(self.summary().snapshot)
+        if self._chooser.fits(settings):
             return
         self._drop_learner()
         if settings.order.is_fixed:
@@ -148,7 +154,7 @@ class Workspace(LabelledNotes):
         for workspace in earlier[spare:]:
             if workspace._log.free_unless_busy():
                 workspace._drop_learner()
-                workspace._assessor = Assessor()
+                workspace._assessor.forget()
                 workspace.rests += 1
 
     def _drop_learner(self) -> None:
@@ -193,16 +199,28 @@ class Workspace(LabelledNotes):
             return transaction.state.target
 
     @property
-    def audit(self) -> float:
+    def depth(self) -> int | None:
         with self._log.transaction() as transaction:
-            return transaction.state.audit.share
+            return transaction.state.depth
+
+    @property
+    def audit(self) -> AuditMode:
+        with self._log.transaction() as transaction:
+            return transaction.state.mixing.mode
 
     def set_target(self, target: object) -> int:
         """Returns the revision that has it."""
         return self._log.write(partial(configuring.set_target, reviewer=self.reviewer, target=as_target(target)))
 
-    def set_audit(self, share: object) -> None:
-        self._log.write(partial(configuring.set_audit, reviewer=self.reviewer, share=as_audit(share)))
+    def set_depth(self, depth: object) -> int:
+        """Returns the revision that has it."""
+        return self._log.write(partial(configuring.set_depth, reviewer=self.reviewer, depth=as_depth(depth)))
+
+    def set_audit(self, mode: object) -> None:
+        self._log.write(partial(configuring.set_audit, reviewer=self.reviewer, mode=as_audit(mode)))
+
+    def set_known(self, ids: object) -> None:
+        self._log.write(partial(configuring.configure, reviewer=self.reviewer, given=check_arguments(known=ids)))
 
     # The queue
 
@@ -256,7 +274,7 @@ class Workspace(LabelledNotes):
         return self._page_at(transaction, labelling.undo(transaction, self.reviewer))
 
     def _offer(self, transaction: LogTransaction, wanted: Wanted, *, wait: bool = False) -> Offer | None:
-        """None if the learner has to be made first or, with `wait`, needs a moment to see the last label."""
+        """None if `prepare` has to run first or, with `wait`, the learner needs a moment to see the last label."""
         scheduler, chooser, state = self._scheduler, self._chooser, transaction.state
         if damage := transaction.damage:
             return Offer(transaction.revision, None, damage)
@@ -266,12 +284,12 @@ class Workspace(LabelledNotes):
         if wanted is Wanted.NEXT_WHILE_AWAY and scheduler.has_colleagues(transaction):
             page = self._page_at(transaction, lease.note if (lease := scheduler.held(state)) else None)
             return Offer(transaction.revision, page, "You were away, so your note went back to the team.", not page)
-        if not chooser.fits(transaction.settings):
+        if not (chooser.fits(transaction.settings) and self._assessor.is_ready_for(transaction.settings)):
             return None
         chooser.follow(state, at_once=wait)
         if wait and chooser.is_worth_waiting_for() and not scheduler.held(state):
             return None
-        if page := self._page_at(transaction, scheduler.next(transaction, chooser)):
+        if page := self._page_at(transaction, scheduler.next(transaction, self._sampler, chooser)):
             return Offer(transaction.revision, page)
         if scheduler.readers(transaction):
             return Offer(transaction.revision, None, "All that is left is with other reviewers.", may_retry=True)
@@ -336,12 +354,22 @@ class Workspace(LabelledNotes):
         return addition.receipt()
 
     def import_labels(
-        self, source: Source, label: str | None, meanings: Mapping[Any, str | None], options: Mapping[str, Any]
+        self,
+        source: Source,
+        label: str | None,
+        meanings: Mapping[Any, str | None],
+        options: Mapping[str, Any],
+        *,
+        trusted: object,
     ) -> Receipt:
+        if not isinstance(trusted, bool):
+            raise SatwidgetError("trusted must be True or False.")
         settings = self.settings
         stored = self._paged.frame(["id", "group", "record", "top"])
         table = labels.read_labels(source, label, meanings, options, settings, stored)
-        return self._log.write(lambda transaction: labels.import_labels(transaction, self.reviewer, table))
+        return self._log.write(
+            lambda transaction: labels.import_labels(transaction, self.reviewer, table, trusted=trusted)
+        )
 
     def undo_imports(self) -> int:
         return self._log.write(lambda transaction: labels.undo_imports(transaction, self.reviewer))
@@ -356,7 +384,7 @@ class Workspace(LabelledNotes):
         """The table, and the moment that it is of."""
         with self._log.transaction() as transaction:
             summary, scores = self._summary(transaction), transaction.record_scores()
-        return backtest_of(summary.assessment, scores, target, in_a_row), summary
+        return backtest_review(summary.assessment, scores, target, in_a_row), summary
 
     def report_data(self) -> ReportData:
         with self._log.transaction() as transaction:

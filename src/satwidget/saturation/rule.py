@@ -16,11 +16,12 @@ from satwidget._checks import as_confidence, as_scores, as_target
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.model import SaturationModel
-from satwidget.stopping.forecasting import Forecast, Prior
+from satwidget.stopping.forecasting import Forecast
+from satwidget.stopping.yields import Prior
 
 _QUANTILES = (np.arange(50) + 0.5) / 50
 # With the usual allowance for positives that the ranker is blind to, hardly any reference would give a stop.
-_SMOOTH = Prior(floor=0.02, blur=0.4)
+_SMOOTH = Prior(floor=0.02)
 
 
 def stopping_ranks(predicted: NDArray[np.float64], thresholds: ArrayLike) -> NDArray[np.intp]:
@@ -155,7 +156,7 @@ class ErrorBar:
         self._scores, self._found = scores, reference.scores[reference.labels]
         self._positives = max(1, round(expected_yield(reference, scores).sum()))
         depth = max(int((scores >= reference.scores[-1]).sum()), 1) / max(len(scores), 1)
-        unread = Forecast(reference.labels, round(len(reference) / depth), prior=_SMOOTH)
+        unread = Forecast.from_the_top(reference.labels, round(len(reference) / depth), _SMOOTH)
         self._totals = len(self._found) + np.array([unread.left_quantile(share) for share in _QUANTILES])
 
     def stop(self, target: float, confidence: float) -> int | None:

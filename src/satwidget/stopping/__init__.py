@@ -1,4 +1,4 @@
-"""When to stop reading: a bound on recall that holds at every look, a forecast, and what each will cost."""
+"""When to stop reading: a proof of recall that holds at every look, a forecast, and what each will cost."""
 
 from satwidget.stopping.backtesting import backtest
 from satwidget.stopping.bound import Bound, recall_bound
@@ -6,6 +6,7 @@ from satwidget.stopping.forecasting import Forecast, forecast
 from satwidget.stopping.known import known_needed
 from satwidget.stopping.planning import Plan, plan
 from satwidget.stopping.rules import first_stop
+from satwidget.stopping.simulation import simulate
 
 __all__ = [
     "Bound",
@@ -17,4 +18,5 @@ __all__ = [
     "known_needed",
     "plan",
     "recall_bound",
+    "simulate",
 ]

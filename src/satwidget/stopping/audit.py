@@ -1,69 +1,83 @@
-"""A random audit: which turns are drawn at random, which records they get, and what their labels say."""
+"""What the audit proves: how many positives can be missed, if the covers of all positives stay under log(1 / risk)."""
 
-from collections.abc import Container
-from dataclasses import dataclass
-from hashlib import sha256
-from itertools import count
+import math
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import bdtrc, pdtrc
 
-#: The audit contradicts a ceiling under which so many positives would be drawn with less than this probability.
-TOO_MANY = 0.05
-#: And it contradicts the ranking if it outdoes that by a margin with less than this probability.
-OUTDONE = 0.01
+from satwidget.stopping.curves import Numbers
+from satwidget.stopping.ledger import NEVER, Covers, Integers, runs_of
+from satwidget.stopping.reading import Mark, Reading
+
+#: Of the draws that are undecided, the bound is worked out as it stood before the first, and before this many last.
+OPEN_DRAWS = 64
 
 
-@dataclass(frozen=True)
-class Audit:
-    """A review's random audit. The default is none."""
+class AuditBound:
+    """The sum holds after every draw, so the bound is the best of any time. Only a draw that may be positive lowers it.
 
-    seed: str = ""
-    #: Each share that it was set to, after the turn from which that share holds.
-    shares: tuple[tuple[int, float], ...] = ()
+    The undecided records are put in groups of equal cover: a group for each stratum, and one for each record that has
+    dropped out. Each table has a row for each time and a column for each group.
+    """
+
+    def __init__(self, covers: Covers, reading: Reading, risk: float) -> None:
+        decided = reading.records[reading.has(Mark.DECIDED)]
+        found, singles = reading.records[reading.has(Mark.POSITIVE)], covers.out[~np.isin(covers.out, decided)]
+        (found_times, found_covers), (single_times, single_covers) = covers.exits(found), covers.exits(singles)
+        open_times = np.sort(single_times)
+        drops = np.concatenate([found_times[found_times < NEVER], open_times[:1], open_times[-OPEN_DRAWS:]])
+        times = np.unique(np.append(np.maximum(drops - 1, 0), covers.now))[:, None]
+
+        self._count = len(covers.starts)
+        by_stratum = covers.of_strata(np.arange(self._count), times)
+        by_single = np.where(single_times <= times, single_covers, by_stratum[:, covers.strata[singles]])
+        of_found = _sums(by_stratum, times[:, 0], covers.strata[found].astype(np.int64), found_times, found_covers)
+        # The worst case has every record positive whose cover is negative, in whatever part of the ranking.
+        self._room = -math.log(risk) - of_found - np.minimum(by_single, 0).sum(axis=1)
+        values = np.maximum(np.column_stack([by_stratum, by_single]), 1e-300)
+        self._order = np.argsort(values, axis=1)
+        self._values = np.take_along_axis(values, self._order, axis=1)
+
+        self._single_places = reading.ranks.places_of(singles)
+        strata = reading.ranks.arranged(covers.strata)
+        strata[np.append(reading.places[reading.has(Mark.DECIDED)], self._single_places)] = -1
+        starts, lengths = runs_of(strata)
+        kept = strata[starts] >= 0
+        self._starts, self._lengths, self._strata = starts[kept], lengths[kept], strata[starts[kept]]
+
+        self._covers_now: Numbers = by_stratum[-1]
+        unsure = np.isin(singles, reading.records[reading.has(Mark.UNSURE)])
+        #: What the sum lacks now, if the draws that are being read turn out negative, and the unsure ones positive.
+        self.need = float(-math.log(risk) - of_found[-1] - np.minimum(by_single[-1, unsure], 0).sum())
 
     @property
-    def share(self) -> float:
-        """The share that it was last set to."""
-        return self.shares[-1][1] if self.shares else 0.0
+    def is_refuted(self) -> bool:
+        """Whether the positives found have broken the sum on their own, which is the event that the risk pays for."""
+        return bool((self._room <= 0).any())
 
-    def draws(self, turn: int) -> bool:
-        """Whether the record for this turn is drawn at random."""
-        return is_drawn(self.seed, turn, next((share for start, share in reversed(self.shares) if start <= turn), 0.0))
+    def missed(self, depth: int) -> int:
+        """The most positives that can be among the undecided records down to `depth`: those with the least cover."""
+        in_strata = np.bincount(self._strata, np.clip(depth - self._starts, 0, self._lengths), self._count)
+        counts = np.append(in_strata, self._single_places < depth)[self._order]
+        sums = counts * self._values
+        room = self._room[:, None] - (np.cumsum(sums, axis=1) - sums)
+        return int(np.clip(np.ceil(room / self._values) - 1, 0, counts).sum(axis=1).min())
 
-
-def is_drawn(seed: str, turn: int, share: float) -> bool:
-    """Whether the record for this turn, counted from 0, comes from the audit and not from the ranking."""
-    return share > 0 and _number(seed, turn, 0) < share * 2**64
-
-
-def draw(seed: str, turn: int, total: int, taken: Container[int]) -> int:
-    """One of `total` records, at random among those not `taken`. There must be one."""
-    records = (_number(seed, turn, attempt) % total for attempt in count(1))
-    return next(record for record in records if record not in taken)
-
-
-def _number(seed: str, turn: int, attempt: int) -> int:
-    # A hash and not a library's generator, so that any program can repeat the draw from the log.
-    return int.from_bytes(sha256(f"{seed}:{turn}:{attempt}".encode()).digest()[:8], "big")
+    def mean_covers(self, edges: Integers) -> Numbers:
+        """For each band between `edges`, that of its undecided records that are still in."""
+        ends = np.append(0, np.column_stack([self._starts, self._starts + self._lengths]))
+        records, covers = (
+            np.diff(np.interp(edges, ends, np.repeat(np.append(0, np.cumsum(values)), 2)[:-1]))
+            for values in (self._lengths, self._lengths * self._covers_now[self._strata])
+        )
+        return np.asarray(covers / np.maximum(records, 1))
 
 
-def exceeds(ceiling: int, total: int, positive: NDArray[np.bool_], drawn: NDArray[np.bool_]) -> bool:
-    """Whether the `drawn` records hold more positives than they would if there were `ceiling` in all."""
-    hits = int(positive[drawn].sum())
-    found_before: NDArray[np.int64] = np.cumsum(positive) - positive
-    expected = ((ceiling - found_before) / (total - np.arange(len(positive))))[drawn].sum()
-    return hits > 0 and bool(pdtrc(hits - 1, expected) < TOO_MANY)
-
-
-def outdoes_ranking(positive: NDArray[np.bool_], drawn: NDArray[np.bool_], ranked: NDArray[np.bool_]) -> bool:
-    """Whether, while the audit ran, its records were positive more often than the `ranked` ones between them."""
-    turns = np.flatnonzero(drawn)
-    if not len(turns):
-        return False
-    during = slice(turns[0], turns[-1] + 1)
-    between = positive[during][ranked[during]]
-    hits = int(positive[turns].sum())
-    share = len(turns) / (len(turns) + len(between))
-    return hits > 0 and bool(bdtrc(hits - 1, hits + int(between.sum()), share) < OUTDONE)
+def _sums(by_stratum: Numbers, times: Integers, strata: Integers, exits: Integers, covers: Numbers) -> Numbers:
+    """The sum of some records' covers at each of the ascending `times`, without a table of all of them."""
+    first_out = np.searchsorted(times, exits)
+    leaving = np.zeros((len(times) + 1, by_stratum.shape[1]))
+    np.add.at(leaving, (first_out, strata), 1)
+    still_in = leaving.sum(axis=0) - np.cumsum(leaving, axis=0)[:-1]
+    return np.asarray(
+        (still_in * by_stratum).sum(axis=1) + np.cumsum(np.bincount(first_out, covers, len(times) + 1))[:-1]
+    )

@@ -1,15 +1,21 @@
 """A finished review, replayed under each stopping rule."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from satwidget._checks import as_labels, as_target
+from satwidget._checks import as_confidence, as_labels, as_places, as_target, as_total
 from satwidget.errors import SatwidgetError
+from satwidget.stopping.curves import Ranking
+from satwidget.stopping.design import Design
+from satwidget.stopping.known import KnownCases
+from satwidget.stopping.reading import Mark, Reading
 from satwidget.stopping.rules import first_dry_spell, first_stop
+from satwidget.stopping.simulation import play
 
 IN_A_ROW = (50, 200)
 
@@ -26,8 +32,13 @@ def backtest(
 ) -> pd.DataFrame:
     """Replay a labelled ranking, to see where each stopping rule would have stopped and what it would have found.
 
-    The rules are "Confirmed" (`recall_bound`), "Likely" (`forecast`), a run of negatives in a row, and
-    "With hindsight", which stops at the very record that reaches the target.
+    | rule | stops |
+    |---|---|
+    | Confirmed | where a default review would, as `simulate` plays it. Records past `labels` are taken as negative |
+    | Falling yield | by `recall_bound`, which assumes that the ranking works |
+    | Likely | by `forecast`, which proves nothing |
+    | negatives in a row | after such a run |
+    | With hindsight | at the very record that reaches the target |
 
     Parameters
     ----------
@@ -38,7 +49,7 @@ def backtest(
     target : float, default 0.8
         The recall that the rules aim for.
     confidence : float, default 0.95
-        How sure "Confirmed" and "Likely" have to be.
+        How sure the first three rules have to be.
     in_a_row : int or list of int, default (50, 200)
         For each number, a rule that stops after that many negatives in a row.
     known : array-like of int, optional
@@ -50,7 +61,7 @@ def backtest(
     -------
     pandas.DataFrame
         A row for each rule, with the `records` read, the positives `found`, the `recall_among_read`, and whether that
-        `reached` the target. The recall leaves out positives that nobody read. A rule that does not stop within
+        `reached` the target. The recall leaves out positives that nobody read. A rule that reads more than there are
         `labels` has an empty row.
 
     Examples
@@ -65,22 +76,40 @@ def backtest(
     50 negatives in a row       94     30               0.75    False
     With hindsight             109     32                0.8     True
     """
-    read, target = as_labels(labels), as_target(target)
+    read, target, confidence = as_labels(labels), as_target(target), as_confidence(confidence)
+    total = as_total(total, len(read))
+    cases = None if known is None else KnownCases(as_places(known, total), target, confidence)
+    design = Design(Ranking(total), target, confidence, known=cases)
+    return backtest_of(Reading.from_the_top(read, total), design, in_a_row, others or {})
+
+
+def backtest_of(
+    reading: Reading, design: Design, in_a_row: int | Iterable[int], others: Mapping[str, int | None]
+) -> pd.DataFrame:
+    """Of the records that `design` makes a claim about. Its known cases are given by their places."""
     lengths = list(in_a_row) if isinstance(in_a_row, Iterable) else [in_a_row]
     if not all(isinstance(length, Integral) and length > 0 for length in lengths):
         raise SatwidgetError("in_a_row takes whole numbers above 0, such as [50, 200].")
-    if not read.any():
+    total, positive = design.claimed, reading.by_rank(design.ranking.total)
+    top, positives = positive[: min(reading.head, total)], reading.found(total)
+    if not positives:
         raise SatwidgetError("A back-test needs a positive among the records read. Read further first.")
-    found = np.append(0, np.cumsum(read))
-    stops = {"Confirmed": first_stop(read, total, target=target, confidence=confidence)}
-    if known is not None:
-        stops["With known cases"] = first_stop(read, total, target=target, confidence=confidence, known=known)
-    stops["Likely"] = first_stop(read, total, target=target, confidence=confidence, rule="forecast")
-    stops |= others or {}
-    stops |= {f"{length:,} negatives in a row": first_dry_spell(read, int(length)) for length in lengths}
-    stops["With hindsight"] = int(np.argmax(found / found[-1] >= target))
 
-    fired = pd.Series({rule: stop for rule, stop in stops.items() if stop is not None and stop <= len(read)})
-    table = pd.DataFrame({"records": fired, "found": found[fired]}, dtype="Int64").reindex(list(stops))
-    recall = table["found"] / found[-1]
-    return table.assign(recall_among_read=recall, reached=recall >= target).rename_axis("rule")
+    most = reading.count(Mark.DECIDED)
+    reads = {"Confirmed": play(positive, replace(design, known=None), "0", most)}
+    if design.known:
+        reads["With known cases"] = play(positive, design, "0", most)
+    found = np.cumsum(top)
+    stops = {
+        "Falling yield": first_stop(top, total, target=design.target, confidence=design.confidence),
+        "Likely": first_stop(top, total, target=design.target, confidence=design.confidence, rule="forecast"),
+        **others,
+        **{f"{length:,} negatives in a row": first_dry_spell(top, int(length)) for length in lengths},
+        "With hindsight": int(np.searchsorted(found / positives, design.target)) + 1,
+    }
+    reads |= {rule: np.arange(most + 1 if stop is None or stop > len(top) else stop) for rule, stop in stops.items()}
+
+    rows = {rule: (len(read), positive[read[read < total]].sum()) for rule, read in reads.items() if len(read) <= most}
+    table = pd.DataFrame(rows.values(), list(rows), ["records", "found"], dtype="Int64").reindex(list(reads))
+    recall = table["found"] / positives
+    return table.assign(recall_among_read=recall, reached=recall >= design.target).rename_axis("rule")

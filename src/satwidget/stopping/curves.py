@@ -1,5 +1,7 @@
 """How positives spread along a ranking: the binormal curve of ROC analysis, with a floor."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,24 +9,44 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, ndtri
 
 Numbers = NDArray[np.float64]
+#: Where each long run of equal scores starts and ends. The order within one is random.
+Ties = tuple[tuple[int, int], ...]
+
+#: Where bands of a ranking end, as shares of it. They are narrow at the top, where curves bend.
+_SHARES = np.concatenate([[0], np.geomspace(1e-5, 0.15, 48), np.linspace(0.175, 1, 34)])
 
 
-def share_below(depth: ArrayLike, separation: Any, width: Any = 1.0, floor: Any = 0.0) -> Numbers:
-    """The share of positives that lie below `depth`, the share of the ranking read.
+@dataclass(frozen=True)
+class Ranking:
+    """What the scores say of a ranking's shape, before any label."""
+
+    total: int
+    #: The records at the end that have no score, where others have one.
+    unscored: int = 0
+    ties: Ties = ()
+
+    @property
+    def scored(self) -> int:
+        return self.total - self.unscored
+
+    @cached_property
+    def edges(self) -> NDArray[np.int64]:
+        """The places that part its bands, within each of which the yield is taken to be even."""
+        edges = np.round(_SHARES * self.scored).astype(np.int64)
+        for start, end in self.ties:
+            edges = np.append(edges[(edges < start) | (edges > end)], [start, end])
+        return np.unique(np.append(edges, self.total))
+
+    @cached_property
+    def is_tied(self) -> NDArray[np.bool_]:
+        """For each band."""
+        return np.isin(self.edges[:-1], [start for start, _ in self.ties])
+
+
+def share_below(depth: ArrayLike, separation: Any, width: Any) -> Numbers:
+    """The share of positives that lie below `depth`, a share of the ranking.
 
     On the scale on which all scores are standard normal, the positives' have the mean `separation` and the
-    standard deviation `width`. A share `floor` of them is spread evenly, because the ranker is blind to it.
+    standard deviation `width`.
     """
-    depth = np.asarray(depth, dtype=np.float64)
-    return np.asarray((1 - floor) * ndtr(-(ndtri(depth) + separation) / width) + floor * (1 - depth))
-
-
-def lift(probit: Numbers, separation: Numbers, width: Numbers, floor: Numbers) -> Numbers:
-    """The yield over that of a random order, at the depth whose normal quantile is `probit`."""
-    return np.asarray((1 - floor) * np.exp((probit**2 - ((probit + separation) / width) ** 2) / 2) / width + floor)
-
-
-def ranks_across(total: int, count: int, start: int = 0) -> NDArray[np.int64]:
-    """About twice `count` ranks from `start` to `total`: evenly spaced, and closer at the top, where curves bend."""
-    spread = np.concatenate([np.geomspace(max(start, 1), total, count), np.linspace(start, total, count)])
-    return np.unique(spread.round().astype(np.int64))
+    return np.asarray(ndtr(-(ndtri(np.asarray(depth, dtype=np.float64)) + separation) / width))

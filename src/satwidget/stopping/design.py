@@ -1,49 +1,35 @@
-"""A review's sampling design: when it draws a record at random, and what its labels then prove."""
+"""A review's sampling design: what it is to prove, and by what means."""
 
-from collections.abc import Container
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-from satwidget.stopping.audit import Audit, draw
+from satwidget.stopping.curves import Ranking
 from satwidget.stopping.known import KnownCases
-from satwidget.stopping.proof import Proof
 
-
-class Pick(NamedTuple):
-    """The record for a turn of the queue, and whether it was drawn at random."""
-
-    record: int
-    drawn: bool
+#: "auto", or the share of turns that are draws.
+AuditMode = float | Literal["auto"]
 
 
 @dataclass(frozen=True)
 class Design:
-    """A live review, the back-test and `verify` each get their draws and their proof from one of these."""
+    """A live review, a simulation, the plan, the back-test and `verify` each work from one of these."""
 
-    total: int
-    #: How many of the records are in an order that says something. The others wait at the end.
-    ranked: int
+    ranking: Ranking
+    target: float
     confidence: float
-    #: Whether that order is itself random.
-    at_random: bool = False
-    audit: Audit = field(default_factory=Audit)
+    #: How many records from the top the claim is about, unless that is all of them.
+    depth: int | None = None
+    audit: AuditMode = "auto"
     known: KnownCases | None = None
+    #: Whether every record's rank is known before any is read, as it is without a learner.
+    is_fixed: bool = True
 
-    def pick(self, turn: int, first_free: int, taken: Container[int]) -> Pick | None:
-        """A draw among the records not `taken` or, if this turn is no draw, the first of them. None if all are."""
-        if first_free < self.ranked and self.audit.draws(turn):
-            return Pick(draw(self.audit.seed, turn, self.ranked, taken), drawn=True)
-        return Pick(first_free, drawn=False) if first_free < self.total else None
+    @property
+    def claimed(self) -> int:
+        """How many records the claim is about."""
+        return min(self.depth or self.ranking.total, self.ranking.total)
 
-    def new_proof(self) -> Proof:
-        return Proof(self.total, self.ranked, self.confidence, self.known, at_random=self.at_random)
-
-    def continued(self, earlier: "Design", proof: Proof) -> Proof:
-        """The `proof` of an `earlier` design if its bets still stand, so that they are not placed again."""
-        if self._stakes() != earlier._stakes():
-            return self.new_proof()
-        proof.known = self.known
-        return proof
-
-    def _stakes(self) -> tuple[object, ...]:
-        return self.total, self.ranked, self.confidence, self.at_random, self.known and self.known.risk
+    @property
+    def risk(self) -> float:
+        """The audit's part of 1 - confidence."""
+        return 1 - self.confidence - (self.known.risk if self.known else 0)

@@ -1,60 +1,29 @@
-"""A forecast of the positives left, from the falling yield of the review's own labels.
-
-The ranks of the positives found weigh a grid of `curves`. Each curve gives the odds that a positive lies below
-the part read, which are then blurred, since real rankings follow no curve exactly. Given the odds, the count left
-is negative binomial. docs/statistics.md gives the model in full.
-"""
+"""A forecast of the positives left and of recall, from the `yields` that the labels lead one to expect."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import gaussian_filter1d
-from scipy.special import betainc, ndtri, softmax
+from scipy.special import betainc
 
 from satwidget._checks import as_labels, as_total
-from satwidget.stopping.curves import Numbers, lift, share_below
+from satwidget.stopping.curves import Numbers, Ranking
+from satwidget.stopping.gain import Gain
+from satwidget.stopping.proof import allowed_misses
+from satwidget.stopping.reading import Mark, Reading
+from satwidget.stopping.yields import Prior, Yields
 
 COVERAGE = 0.9
-FLOORS = (0.03, 0.1, 0.3)
-#: The prior chance that the ranking is no better than a random order.
-RANDOM_ORDER = 0.02
-CURVE_DRAWS = 400
-
-_PROBITS = np.linspace(-6, 6, 241)
-_LOG_ODDS = np.linspace(-16, 16, 257)
-
-
-@dataclass(frozen=True)
-class Prior:
-    """What is believed of rankings before any label. `benchmarks.forecast` chooses the defaults."""
-
-    #: The chance that the ranker is blind to some positives.
-    floor: float = 0.2
-    #: Positives come in bursts, so r of them weigh like r / sqrt(1 + r / burst) independent ones.
-    burst: float = 30
-    #: The standard deviation of the blur on the log odds.
-    blur: float = 0.6
-
-
-@dataclass(frozen=True)
-class Samples:
-    """What random samples say about the part below the top that was read."""
-
-    #: Known cases in the part read, and below it.
-    known_above: int = 0
-    known_below: int = 0
-    #: Records drawn at random from below it, and the positives among them.
-    drawn: int = 0
-    drawn_positive: int = 0
+#: Curves whose means are within this much of each other, on a log scale, are taken together.
+RESOLUTION = 0.1
+PATHS = 400
 
 
 def forecast(labels: ArrayLike, total: int) -> "Forecast":
     """Estimate recall, and the positives that are left, from how the yield has fallen.
 
-    This is a model's guess and no proof: see `recall_bound` for that. It expects the yield to keep falling, so it is
+    This is a model's guess and no proof: see `simulate` for that. It expects the yield to keep falling, so it is
     too hopeful if the ranker is blind to many positives.
 
     Parameters
@@ -78,37 +47,25 @@ def forecast(labels: ArrayLike, total: int) -> "Forecast":
     (30, 4, 0.88)
     """
     read = as_labels(labels)
-    return Forecast(read, as_total(total, len(read)))
+    return Forecast.from_the_top(read, as_total(total, len(read)))
 
 
 class Forecast:
-    """The posterior distribution of the positives left, and of the recall that follows from it.
-
-    `forecast` makes one from plain labels. The other parameters are for what a live review knows besides.
+    """The posterior distribution of the positives left, and of the recall that follows from it. `forecast` gives one.
 
     Parameters
     ----------
-    labels : ndarray of bool
-        The labels of the top of the ranking, without a gap.
-    total : int
-        The number of records, read or not.
-    missed : int, default 0
-        Positives to count as missed besides, such as those among deferred records.
-    further : ndarray of bool, optional
-        The labels of records further down that were read out of turn. By default there are none.
-    samples : Samples, optional
-        What known cases and random draws say about the unread part. By default, nothing.
-    at_random : bool, default False
-        Whether the records came in a random order, so that there is no falling yield to learn from.
-    prior : Prior, optional
-        What is believed of rankings before any label. The default is `Prior()`.
+    yields : Yields
+        What the labels say of the yield along the ranking.
+    depth : int
+        How many records from the top it is about.
 
     Attributes
     ----------
     found : int
         The positives found so far.
     total : int
-        The number of records.
+        The number of records that it is about.
 
     Examples
     --------
@@ -121,48 +78,47 @@ class Forecast:
     0.72
     """
 
-    def __init__(
-        self,
-        labels: NDArray[np.bool_],
-        total: int,
-        *,
-        missed: int = 0,
-        further: NDArray[np.bool_] | None = None,
-        samples: Samples | None = None,
-        at_random: bool = False,
-        prior: Prior | None = None,
-    ) -> None:
-        further = labels[:0] if further is None else further
-        prior = prior or Prior()
-        ranks = np.flatnonzero(labels) + 0.5
-        self.total = total
-        self.found = len(ranks) + int(further.sum())
-        self._read = len(labels)
-        self._found_above = len(ranks)
-        self._missed = missed
-        self._unread = total - len(labels) - len(further)
-        self._samples = samples or Samples()
-        self._depth = min(max(self._read, 0.5), total - 1e-6) / total if total else 0.5
+    def __init__(self, yields: Yields, depth: int) -> None:
+        reading = yields.reading
+        self.total, self.found, self._yields = depth, reading.found(depth), yields
+        #: Deferred and disputed records count as missed.
+        self._unsure = int(np.searchsorted(reading.places[reading.has(Mark.UNSURE)], depth))
+        self._unread = int(reading.undecided(depth)) - self._unsure
 
-        if at_random:
-            self._blur, self._curves, self._curve_weight = 0.0, _grid()[:, -1:], np.ones(1)
-        else:
-            self._blur, self._curves = prior.blur, _grid()
-        below = np.clip(share_below(self._depth, *self._curves), 1e-200, 1 - 1e-12)
-        self._curve_log_odds = np.log(below) - np.log1p(-below)
-        if at_random:
-            log_odds, weight = self._curve_log_odds, self._curve_weight
-        else:
-            counts = _linear_binning(ndtri(ranks / max(total, 1)), np.ones(len(ranks)), _PROBITS)
-            fit = counts @ _log_lifts() - len(ranks) * np.log1p(-below)
-            self._curve_weight = softmax(_log_prior(prior.floor) + fit / np.sqrt(1 + len(ranks) / prior.burst))
-            sharp = _linear_binning(self._curve_log_odds, self._curve_weight, _LOG_ODDS)
-            blurred = gaussian_filter1d(sharp, self._blur / (_LOG_ODDS[1] - _LOG_ODDS[0]), truncate=8)
-            log_odds, weight = _LOG_ODDS, softmax(np.log(blurred + 1e-100) + self._sample_fit(_LOG_ODDS))
+        # Given a curve, the count left is Poisson with a gamma mean. A sum of such is close to another.
+        unread, *pooled = self._exposures = yields.exposures(depth)
+        means = yields.lifts @ unread * yields.shapes / yields.rates
+        variances = means**2 / yields.shapes
+        for exposure, pool in zip(pooled, yields.pools, strict=True):
+            mean = exposure.sum() * pool.shape / pool.rate
+            means, variances = means + mean, variances + mean**2 / pool.shape
+        means, variances = means + 1e-6, variances + 1e-13
+        bins = ((np.log(means) + 14) / RESOLUTION).astype(np.intp)
+        weights = np.bincount(bins, yields.weights)
+        kept = weights > 1e-7
+        means, self._shapes = (
+            np.bincount(bins, yields.weights * values)[kept] / weights[kept] for values in (means, means**2 / variances)
+        )
+        self._weights, self._success = weights[kept] / weights[kept].sum(), self._shapes / (self._shapes + means)
 
-        kept = weight > 1e-7
-        self._weight = weight[kept] / weight[kept].sum()
-        self._success = 1 / (1 + np.exp(log_odds[kept]) * self._unread / max(total - self._read, 1))
+    @classmethod
+    def from_the_top(cls, positive: NDArray[np.bool_], total: int, prior: Prior | None = None) -> "Forecast":
+        """Make the forecast for the top of a ranking that was read in order.
+
+        Parameters
+        ----------
+        positive : ndarray of bool
+            Its labels.
+        total : int
+            The number of records, read or not.
+        prior : Prior, optional
+            What is believed of rankings before any label. The default is `Prior()`.
+
+        Returns
+        -------
+        Forecast
+        """
+        return cls(Yields(Reading.from_the_top(positive, total), Ranking(total), prior=prior), total)
 
     def __repr__(self) -> str:
         low, high = self.interval
@@ -176,7 +132,7 @@ class Forecast:
     @property
     def positives(self) -> int:
         """The median number of positives in all."""
-        return self.found + self._missed + self.left
+        return self.found + self._unsure + self.left
 
     @property
     def recall(self) -> float:
@@ -206,7 +162,7 @@ class Forecast:
         if self.found == 0 and self._unread:
             # A rate cannot be fitted to nothing: the answer would be the prior's alone.
             return 0.0
-        return self._left_at_most(int(self.found / target + 1e-9) - self.found - self._missed)
+        return self._left_at_most(allowed_misses(self.found, target) - self._unsure)
 
     def left_quantile(self, share: float) -> int:
         """Give a quantile of the number of positives among the unread records.
@@ -223,6 +179,12 @@ class Forecast:
         """
         return bisect_left(range(self._unread), share, key=self._left_at_most)
 
+    @cached_property
+    def gain(self) -> Gain:
+        """Where along the ranking the median number of positives left is expected to lie."""
+        mean = self._yields.gain().down_to(self.total)
+        return Gain(mean.reading, mean.edges, mean.left * self.left / max(mean.left.sum(), 1e-300))
+
     def share_left(self, ranks: NDArray[np.int64]) -> Numbers:
         """Forecast the share of all positives that lie below each of some ranks.
 
@@ -236,9 +198,11 @@ class Forecast:
         ndarray
             A column for each rank, and three rows: the low end of the 90% interval, the median and the high end.
         """
-        reached = self._paths(np.append(ranks, self.total))
-        share = 1 - reached[:, :-1] / np.maximum(reached[:, -1:], 1)
-        return np.quantile(share, [(1 - COVERAGE) / 2, 0.5, (1 + COVERAGE) / 2], axis=0)
+        reached = self.gain.positives_by(np.append(ranks, self.total), self._paths())
+        shares = 1 - reached[:, :-1] / np.maximum(reached[:, -1:], 1)
+        low, high = np.quantile(shares, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], axis=0)
+        middle = 1 - self.positives_by(ranks) / max(self.positives, 1)
+        return np.array([np.minimum(low, middle), middle, np.maximum(high, middle)])
 
     def positives_by(self, ranks: NDArray[np.int64]) -> Numbers:
         """Forecast how many positives there are down to each of some ranks.
@@ -251,36 +215,22 @@ class Forecast:
         Returns
         -------
         ndarray
-            The median for each rank.
+            The number for each rank, if the median number is left.
         """
-        return np.median(self._paths(ranks), axis=0)
+        return self.gain.positives_by(ranks)
 
-    def _paths(self, ranks: NDArray[np.int64]) -> Numbers:
-        """Positives down to each rank, a row for each draw from the posterior."""
-        random = np.random.default_rng(0)
-        curve = random.choice(len(self._curve_weight), 20 * CURVE_DRAWS, p=self._curve_weight)
-        log_odds = self._curve_log_odds[curve] + self._blur * random.standard_normal(len(curve))
-        chosen = random.choice(len(curve), CURVE_DRAWS, p=softmax(self._sample_fit(log_odds)))
-        shapes = self._curves[:, curve[chosen], None]
-        below, below_read = share_below(ranks / self.total, *shapes), share_below(self._depth, *shapes)
-
-        so_far = self._found_above * np.minimum((1 - below) / np.maximum(1 - below_read, 1e-12), 1)
-        passed = 1 - np.minimum(below / np.maximum(below_read, 1e-300), 1)
-        mean_left = random.gamma(self._found_above + 1, np.exp(log_odds[chosen, None]))
-        steps = np.minimum(mean_left, self.total) * np.maximum(np.diff(passed, prepend=0), 0)
-        to_come = np.minimum(random.poisson(steps).cumsum(axis=1), np.maximum(ranks - self._read, 0))
-        return np.asarray(so_far + to_come)
-
-    def _sample_fit(self, log_odds: Numbers) -> Numbers:
-        """The log likelihood of the known cases (binomial) and of the random draws (Poisson)."""
-        samples = self._samples
-        known = samples.known_below * log_odds
-        known -= (samples.known_above + samples.known_below) * np.logaddexp(0, log_odds)
-        expected = (self._found_above + 1) * np.exp(log_odds) * samples.drawn / max(self.total - self._read, 1)
-        return np.asarray(known + samples.drawn_positive * log_odds - expected)
+    def _paths(self) -> Numbers:
+        """The positives left in each band, with a row for each draw from the posterior."""
+        yields, (unread, *pooled), random = self._yields, self._exposures, np.random.default_rng(0)
+        curves = random.choice(len(yields.weights), PATHS, p=yields.weights)
+        means = random.gamma(yields.shapes[curves], 1 / yields.rates[curves])[:, None] * yields.lifts[curves] * unread
+        for exposure, pool in zip(pooled, yields.pools, strict=True):
+            means += random.gamma(pool.shape, 1 / pool.rate, (PATHS, 1)) * exposure
+        records = np.diff(yields.reading.undecided(self.gain.edges))
+        return np.asarray(np.minimum(random.poisson(np.minimum(means[:, : len(records)], 1e9)), records), np.float64)
 
     def _recall_if(self, left: int) -> float:
-        positives = self.found + self._missed + left
+        positives = self.found + self._unsure + left
         return self.found / positives if positives else float(self._unread == 0)
 
     def _left_at_most(self, count: int) -> float:
@@ -288,32 +238,4 @@ class Forecast:
             return 0.0
         if count >= self._unread:
             return 1.0
-        return float(self._weight @ betainc(self._found_above + 1, count + 1, self._success))
-
-
-@cache
-def _grid() -> Numbers:
-    """Rows of separation, width and floor, a column for each curve. The last is a random order."""
-    ranked = np.meshgrid(np.linspace(-0.4, 5, 37), np.geomspace(0.25, 2, 9), [0, *FLOORS], indexing="ij")
-    return np.column_stack([np.reshape(ranked, (3, -1)), [0, 1, 1]])
-
-
-@cache
-def _log_lifts() -> Numbers:
-    return np.log(lift(_PROBITS[:, None], *_grid()) + 1e-300)
-
-
-@cache
-def _log_prior(chance_of_floor: float) -> Numbers:
-    separation, width, floor = _grid()[:, :-1]
-    shape = np.exp(-(((separation - 1.7) / 0.8) ** 2 + (np.log(width / 0.67) / 0.28) ** 2) / 2)
-    ranked = shape * np.where(floor > 0, chance_of_floor / len(FLOORS), 1 - chance_of_floor)
-    return np.asarray(np.log(np.append((1 - RANDOM_ORDER) * ranked / ranked.sum(), RANDOM_ORDER)))
-
-
-def _linear_binning(values: Numbers, weights: Numbers, grid: Numbers) -> Numbers:
-    """The weight at each point of an even `grid`, each value's being split between its two neighbours."""
-    place = np.clip((values - grid[0]) / (grid[1] - grid[0]), 0, len(grid) - 1.001)
-    left, part = place.astype(np.intp), place % 1
-    shared = np.bincount(left, weights * (1 - part), len(grid)) + np.bincount(left + 1, weights * part, len(grid))
-    return shared.astype(np.float64)
+        return float(self._weights @ betainc(self._shapes, count + 1, self._success))

@@ -15,8 +15,9 @@ from scipy.special import bdtrc
 
 from satwidget._checks import as_confidence, as_target
 from satwidget.errors import SatwidgetError
+from satwidget.stopping.reading import Mark, Reading
 
-#: The known cases' part of the risk, 1 - confidence. The bets keep the rest.
+#: The known cases' part of the risk, 1 - confidence. The audit keeps the rest.
 SHARE_OF_RISK = 0.9
 MOST_KNOWN = 1_000_000
 #: Known cases are unfit once their mean place among the positives is this many standard errors early (p = 0.01).
@@ -46,7 +47,7 @@ def known_needed(target: float = 0.8, confidence: float = 0.95, *, spare: int = 
     Notes
     -----
     Finding j of k cases confirms the target t once P(Binomial(k, t) >= j) is at most 0.9 (1 - confidence), and
-    j >= k t + 1. The other tenth of the risk is kept for the bound from the ranking.
+    j >= k t + 1. The other tenth of the risk is kept for the audit.
 
     References
     ----------
@@ -86,54 +87,59 @@ def _suffices(count: int, known: int, target: float, confidence: float) -> bool:
 class Tally:
     """Where the known cases stand."""
 
-    #: Those not labelled negative, and those of them that are found.
+    #: Those that the reading has not shown to be negative, and those of them that have come up as positive.
     cases: int
     found: int
     negative: int
+    #: Those that the ranked queue has yet to come to.
+    unread: int
     to_find: int | None
-    #: The place in the ranking, from 0, of the one that completes the proof if none turns out negative.
+    #: The place in the ranking, from 0, of the one that completes the proof, if enough can still come up.
     last: int | None
     #: The most positives that there can be, once it is complete.
     ceiling: int | None
     #: They rank higher than the other positives, so they are no random sample.
     unfit: bool
 
-    @property
-    def share_found(self) -> float:
-        """The ranking may not claim a higher recall than this."""
-        return self.found / self.cases if self.cases else 1.0
+    def most_missed(self, found: int) -> int | None:
+        """What they prove, once so many positives are `found` in all. More than their ceiling refutes them."""
+        return None if self.ceiling is None or self.ceiling < found or self.unfit else self.ceiling - found
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KnownCases:
-    """Their ascending `places` in the ranking, from 0, and the one target that they were set to prove."""
+    """Their `records`, and the one target that they were set to prove."""
 
-    places: NDArray[np.int64]
+    records: NDArray[np.int64]
     target: float
     confidence: float
-    #: Further cases that were given, but have lost their places. The risk was shared out with them.
-    dropped: int = 0
 
     @property
     def risk(self) -> float:
         """What they take of 1 - confidence: nothing, if they are too few to prove anything."""
-        enough = known_to_find(len(self.places) + self.dropped, self.target, self.confidence) is not None
+        enough = known_to_find(len(self.records), self.target, self.confidence) is not None
         return SHARE_OF_RISK * (1 - self.confidence) if enough else 0.0
 
-    def tally(self, positive: NDArray[np.bool_], deferred: NDArray[np.bool_]) -> Tally:
-        """Where they stand, given the labels of the top of the ranking. One read out of turn waits for its rank."""
-        suspect = positive | deferred
-        passed, ahead = self.places[self.places < len(positive)], self.places[self.places >= len(positive)]
-        found = passed[positive[passed]]
-        cases = len(ahead) + int(suspect[passed].sum())
+    def tally(self, reading: Reading, *, is_fixed: bool = True) -> Tally:
+        """A case comes up when the ranked queue offers it. One that is imported or looked up stays among the cases.
+
+        In an order that `is_fixed`, such a case comes up too once every record above it has been read.
+        """
+        places = np.sort(reading.ranks.places_of(self.records))
+        marks, passed = reading.marks_at(places), places < reading.head
+        skipped = reading.places[reading.has(Mark.PRESUMED)].min(initial=reading.total) if is_fixed else 0
+        counts = (marks & int(Mark.POSITIVE) != 0) & ((marks & int(Mark.RANKED) != 0) | (places < skipped))
+        found, hopeful = places[passed & counts], places[counts | (marks == 0)]
+        negative = int(np.count_nonzero(passed & (marks & int(Mark.NEGATIVE) != 0)))
+        cases = len(places) - negative
         to_find = known_to_find(cases, self.target, self.confidence)
         last = ceiling = None
-        if to_find is not None and to_find <= len(found) + len(ahead):
-            last = int(np.append(found, ahead)[to_find - 1])
-            if last < len(positive):
-                ceiling = int(suspect[: last + 1].sum() / self.target + 1e-9)
-        unfit = _earliness(np.searchsorted(np.flatnonzero(positive), found), int(positive.sum())) > TOO_EARLY
-        return Tally(cases, len(found), len(self.places) - cases, to_find, last, ceiling, unfit)
+        if to_find is not None and to_find <= len(hopeful):
+            last = int(hopeful[to_find - 1])
+            if last < reading.head:
+                ceiling = int(np.count_nonzero(reading.places[reading.has(Mark.SUSPECT)] <= last) / self.target + 1e-9)
+        unfit = _earliness(np.searchsorted(reading.positives, found), reading.found(reading.head)) > TOO_EARLY
+        return Tally(cases, len(found), negative, int(np.count_nonzero(marks == 0)), to_find, last, ceiling, unfit)
 
 
 def _earliness(ranks: NDArray[np.intp], positives: int) -> float:

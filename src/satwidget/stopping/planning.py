@@ -1,7 +1,6 @@
 """What a review will cost before it starts, in notes, hours and money."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
@@ -9,23 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from satwidget._checks import as_confidence, as_target, as_total
+from satwidget._checks import as_confidence, as_depth, as_target, as_total
 from satwidget._wording import about, percent
 from satwidget.errors import SatwidgetError
-from satwidget.stopping.known import known_needed
-from satwidget.stopping.projection import Gain
+from satwidget.stopping.curves import Ranking
+from satwidget.stopping.design import Design
+from satwidget.stopping.gain import Gain
+from satwidget.stopping.pricing import Prices, suggested_cases
+from satwidget.stopping.proof import Proof
+from satwidget.stopping.reading import Reading
 
 TARGETS = (0.7, 0.8, 0.9, 0.95)
 USUAL_AUC = 0.95
-#: Known cases that may stay unread in the sets that a plan suggests.
-SPARE = 2
+USUAL_SECONDS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
     """What reading costs, and what may be spent. Money is in any one currency."""
 
-    seconds_per_note: float = 60
+    seconds_per_note: float = USUAL_SECONDS
     cost_per_note: float | None = None
     cost_per_miss: float | None = None
     hours: float | None = None
@@ -58,7 +60,7 @@ class Plan:
     Attributes
     ----------
     costs : pandas.DataFrame
-        A row for each target and proof. The proof is "ranking", "known cases", "audit", or "none" for reaching the
+        A row for each target and proof. The proof is "audit", "known cases", or "none" for reaching the
         target unproven. The columns are `notes`, `hours`, `money`, `known_cases`, and whether it `fits` the budget.
     affordable : dict of str to float or None
         For each proof, the highest target from 50% to 99% that fits the budget. It is empty without a budget.
@@ -97,6 +99,7 @@ def plan(
     auc: float = USUAL_AUC,
     target: float = 0.8,
     confidence: float = 0.95,
+    depth: int | None = None,
     known: int | None = None,
     **budget: float | None,
 ) -> Plan:
@@ -117,6 +120,8 @@ def plan(
         The recall that you want. The plan also covers 70%, 80%, 90% and 95%.
     confidence : float, default 0.95
         How sure a proof has to be.
+    depth : int, optional
+        How many records from the top the claim is about. The default is all.
     known : int, optional
         The number of known cases at hand. By default the plan suggests a number for each target.
     **budget : float
@@ -148,22 +153,29 @@ def plan(
     audit         2124   35.4
     """
     total = as_total(total, 1)
+    design = Design(Ranking(total), as_target(target), as_confidence(confidence), as_depth(depth))
+    proof = Proof(design, Reading.from_the_top(np.zeros(0, dtype=np.bool_), total), None)
+    return assumed_plan(proof, prevalence, auc, known, budget)
+
+
+def assumed_plan(proof: Proof, prevalence: float, auc: float, known: int | None, given: dict[str, Any]) -> Plan:
+    """With the yield that a prevalence and an AUC imply for the unread records."""
     if not isinstance(prevalence, Real) or not 0 < prevalence < 1:
         raise SatwidgetError("The prevalence must lie between none and all of the records. For 0.5%, write 0.005.")
     if not isinstance(auc, Real) or not 0.5 <= auc < 1:
         raise SatwidgetError("The ranker's AUC must be at least 0.5, a random order, and below 1.")
-    basis = f"a prevalence of {percent(prevalence)} and an AUC of {auc:g}"
-    return plan_for(Gain.assumed(total, prevalence, auc), basis, target, confidence, known, budget)
+    gain, basis = Gain.assumed(proof.reading, prevalence, auc), f"a prevalence of {percent(prevalence)}"
+    expected = gain.down_to(proof.design.claimed)
+    return plan_for(Prices(proof, gain), expected, f"{basis} and an AUC of {auc:g}", known, given)
 
 
-def plan_for(
-    gain: Gain, basis: str, target: float, confidence: float, known: int | None, given: dict[str, Any]
-) -> Plan:
-    target, confidence, budget = as_target(target), as_confidence(confidence), Budget.of(given)
+def plan_for(prices: Prices, gain: Gain, basis: str, known: int | None, given: dict[str, Any]) -> Plan:
+    """`gain` says where the positives of the claimed records are expected."""
+    design, budget = prices.proof.design, Budget.of(given)
     if known is not None and (not isinstance(known, Integral) or known < 1):
-        raise SatwidgetError("In a plan, known is the number of known cases: a whole number, 1 or more.")
-    shown, offered = sorted({*TARGETS, target}), (np.arange(50, 100) / 100).tolist()
-    every = _notes(gain, sorted({*shown, *offered}), confidence, known)
+        raise SatwidgetError("The number of known cases must be a whole number, 1 or more.")
+    shown, offered = sorted({*TARGETS, design.target}), (np.arange(50, 100) / 100).tolist()
+    every = _notes(prices, gain, sorted({*shown, *(offered if budget.notes < math.inf else [])}), known)
     costs = every.loc[shown]
     cost_per_note = math.nan if budget.cost_per_note is None else budget.cost_per_note
     costs = pd.DataFrame(
@@ -175,8 +187,9 @@ def plan_for(
             "fits": (costs["notes"] <= budget.notes).astype("boolean").where(costs["notes"].notna()),
         }
     )
-    advice = [f"This expects about {about(gain.positives)} positives among {gain.total:,} records, from {basis}."]
-    advice += cheaper_route(gain, target, confidence, float(every["notes"][target, "ranking"]), known)
+    among = f"{design.claimed:,}" if design.claimed == design.ranking.total else f"the top {design.claimed:,}"
+    advice = [f"This expects about {about(gain.positives)} positives among {among} records, from {basis}."]
+    advice += _cheaper_route(every.loc[design.target], design)
 
     affordable: dict[str, float | None] = {}
     if budget.notes < math.inf:
@@ -188,58 +201,48 @@ def plan_for(
 
     threshold = None
     if budget.cost_per_miss and budget.cost_per_note:
-        best = np.argmax(gain.found * budget.cost_per_miss - gain.ranks * budget.cost_per_note)
-        threshold = 1 - float(gain.found[best]) / gain.positives
+        found = gain.positives_by(gain.edges)
+        best = np.argmax(found * budget.cost_per_miss - gain.edges * budget.cost_per_note)
+        threshold = 1 - float(found[best]) / gain.positives
         advice.append(
-            f"At these costs, reading pays for the first {about(gain.ranks[best])} records. "
+            f"At these costs, reading pays for the first {about(gain.edges[best])} records. "
             f"That implies a threshold of {threshold:.0%}."
         )
     return Plan(costs, affordable, threshold, tuple(advice))
 
 
-def cheaper_route(gain: Gain, target: float, confidence: float, by_bets: float, known: int | None = None) -> list[str]:
-    """A warning and a way out, if confirming `target` by the ranking takes most of the cohort."""
-    if by_bets <= gain.total / 2:
-        return []
-    warning = (
-        f"Confirming {percent(target)} from the ranking alone takes about {by_bets / gain.total:.0%} of the cohort."
-    )
-    for cases in (known, _suggested(target, confidence)):
-        if cases and (by_known := gain.cost_by_known(cases, target, confidence)) < 0.75 * by_bets:
-            return [
-                f"{warning} With {cases:,} known cases, set before the first label: about {about(by_known)} records."
-            ]
-    return [f"{warning} To read less, narrow the scope, group the notes, or settle for a likely stop."]
-
-
-def _notes(gain: Gain, targets: Iterable[float], confidence: float, known: int | None) -> pd.DataFrame:
-    """The records to read, and the known cases needed, with a row for each target and proof."""
-    levels = np.array(targets)
-    rows = []
-    for target, reached, by_bets in zip(
-        levels.tolist(), gain.reaching(levels), gain.cost_by_bets(levels, confidence), strict=True
-    ):
-        cases = known or _suggested(target, confidence)
+def _notes(prices: Prices, gain: Gain, targets: list[float], known: int | None) -> pd.DataFrame:
+    """The records to read in all, and the known cases needed, with a row for each target and proof."""
+    design, reading = prices.proof.design, prices.proof.reading
+    read, rows = reading.read, []
+    for target, reached in zip(targets, gain.reaching(targets).tolist(), strict=True):
+        if design.known and known is None:
+            cases, by_cases = len(design.known.records), prices.by_own_cases(target)
+        else:
+            cases = known or suggested_cases(target, design.confidence)  # type: ignore[assignment]
+            # Once the audit has drawn, a review takes no known cases.
+            by_cases = prices.by_cases(cases, target) if cases and not prices.proof.audit else None
         rows += [
             (target, "none", reached, None),
-            (target, "ranking", by_bets, None),
-            (target, "known cases", gain.cost_by_known(cases, target, confidence) if cases else math.nan, cases),
-            (target, "audit", gain.cost_by_audit(target, confidence), None),
+            (target, "audit", read + prices.by_audit(target, design.claimed), None),
+            (target, "known cases", math.nan if by_cases is None else read + by_cases, cases),
         ]
     return pd.DataFrame(rows, columns=["target", "proof", "notes", "known_cases"]).set_index(["target", "proof"])
 
 
-def _suggested(target: float, confidence: float) -> int | None:
-    return known_needed(target, confidence, spare=SPARE) if target <= 0.999 else None
+def _cheaper_route(costs: Any, design: Design) -> list[str]:
+    """A warning and a way out, if the audit takes most of the records. `costs` are those of the design's target."""
+    by_audit, (by_cases, cases) = costs["notes"]["audit"], costs.loc["known cases"]
+    if by_audit <= design.claimed / 2:
+        return []
+    warning = f"Confirming {percent(design.target)} by the audit takes about {by_audit / design.claimed:.0%} of them."
+    if by_cases < 0.75 * by_audit:
+        return [f"{warning} With {cases:,.0f} known cases: about {about(by_cases)} records."]
+    return [f"{warning} To read less, choose a depth, group the notes, or settle for a likely stop."]
 
 
 def _what_fits(affordable: dict[str, float | None], budget: Budget) -> str:
-    verbs = {
-        "none": "reach {} unproven",
-        "ranking": "confirm {} from the ranking",
-        "known cases": "confirm {} with known cases",
-        "audit": "confirm {} by audit",
-    }
+    verbs = {"none": "reach {} unproven", "audit": "confirm {} by audit", "known cases": "confirm {} with known cases"}
     parts = [verbs[proof].format(percent(target)) for proof, target in affordable.items() if target]
     fits = f"enough to {', or '.join(parts)}" if parts else "too few to find half of the positives"
     return f"The budget covers {int(budget.notes):,} records: {fits}."

@@ -1,114 +1,68 @@
-"""What a review has proven: the bets, the known cases and the audit, taken together and set against each other."""
+"""What a review has proven, by a count, by the audit or by its known cases. This is the one rule that confirms."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from satwidget.stopping.audit import AuditBound
+from satwidget.stopping.design import Design
+from satwidget.stopping.ledger import Covers
+from satwidget.stopping.reading import Reading
 
-from satwidget.stopping import audit
-from satwidget.stopping.bound import RISING, Bound, recall_of, rise_of
-from satwidget.stopping.known import KnownCases, Tally
-
-Route = Literal["ranking", "known cases", "audit", "count"]
-#: Why the ranking is not trusted: its positives came late, or the audit disagrees.
-Doubt = Literal["rising", "audit"]
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """The records that are labelled or deferred, by their places in the ranking, in the order first decided."""
-
-    records: NDArray[np.int64]
-    positive: NDArray[np.bool_]
-    deferred: NDArray[np.bool_]
-    #: Offered by the queue and, of those, drawn by the audit.
-    in_turn: NDArray[np.bool_]
-    drawn: NDArray[np.bool_]
-    #: The first record that is neither labelled nor deferred.
-    head: int
-
-    @classmethod
-    def from_the_top(cls, positive: NDArray[np.bool_]) -> "Reading":
-        """The reading of somebody who labelled the top of the ranking in order, with no audit."""
-        none = np.zeros(len(positive), dtype=np.bool_)
-        return cls(np.arange(len(positive)), positive, none, ~none, none, len(positive))
-
-    def by_rank(self, values: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """`values`, one for each record read, laid out along the ranking down to the head."""
-        passed = self.records < self.head
-        laid = np.zeros(self.head, dtype=np.bool_)
-        laid[self.records[passed]] = values[passed]
-        return laid
-
-
-@dataclass(frozen=True)
-class Proven:
-    recall: float
-    #: What that rests on. A "count" takes every unread record as positive.
-    route: Route
-    doubt: Doubt | None
-    #: What the bets would prove, were there no doubt and no known case still unread.
-    claimed: float
-    #: See `Bound.rise` and `Wealth.restarts`.
-    rise: float
-    restarts: int
-    #: What the audit's draws prove alone, if there are any.
-    by_audit: float | None
-    known: Tally | None
+Route = Literal["count", "audit", "known cases"]
 
 
 class Proof:
-    """Follows one review. Bets cover its first `ranked` records; any other is positive until labelled negative."""
+    """Its bounds hold for every depth and every target at once."""
 
-    def __init__(
-        self, total: int, ranked: int, confidence: float, known: KnownCases | None = None, *, at_random: bool = False
-    ) -> None:
-        self._total, self._ranked = total, ranked
-        #: Their places may be replaced between updates, as long as their risk stays.
-        self.known = known
-        risk = 1 - confidence - (known.risk if known else 0)
-        self.bound = Bound(ranked, risk, at_random=at_random)
-        self._audit = Bound(ranked, risk, at_random=True)
+    def __init__(self, design: Design, reading: Reading, covers: Covers | None) -> None:
+        """`covers` are those of the audit's ledger, if it has had a pass."""
+        self.design, self.reading = design, reading
+        audit = AuditBound(covers, reading, design.risk) if covers else None
+        #: Whether the labels have refuted the audit's draws, which then prove nothing until it begins anew.
+        self.is_refuted = audit is not None and audit.is_refuted
+        self.audit = None if self.is_refuted else audit
+        self.tally = design.known.tally(reading, is_fixed=design.is_fixed) if design.known else None
 
-    def update(self, reading: Reading) -> Proven:
-        """Place the bets of `reading` that are new since the last update, and say what is proven."""
-        covered = reading.records < self._ranked
-        suspect, deferred = (reading.positive | reading.deferred)[covered], int(reading.deferred[covered].sum())
-        return self.judge(reading, self.bound.update(suspect, reading.in_turn[covered], deferred))
+        missed = self._missed(design.claimed)
+        #: What the bound rests on. Of equal ones, that is the one that assumes least.
+        self.route = min(missed, key=missed.__getitem__)
+        self.found = reading.found(design.claimed)
+        self.recall = recall_of(self.found, self.found + missed[self.route])
+        self.by_audit = recall_of(self.found, self.found + missed["audit"]) if "audit" in missed else None
 
-    def judge(self, reading: Reading, bound: Bound) -> Proven:
-        """What is proven by `reading`, whose bets `bound` has placed. This is the one rule that confirms a stop."""
-        covered, suspect = reading.records < self._ranked, reading.positive | reading.deferred
-        positive, in_turn, drawn = reading.positive[covered], reading.in_turn[covered], reading.drawn[covered]
-        deferred = int(reading.deferred[covered].sum())
-        found, at_least = int(reading.positive.sum()), int(suspect.sum())
-        outside = self._total - self._ranked - int((~suspect[~covered]).sum())
-        top = reading.by_rank(reading.positive)
-        tally = self.known.tally(top, reading.by_rank(reading.deferred)) if self.known else None
+    @property
+    def is_confirmed(self) -> bool:
+        return self.recall >= self.design.target
 
-        by_bets = bound.by_bets
-        doubt: Doubt | None = "rising" if bound.doubted and not _falls_by_rank(reading) else None
-        outdone = audit.outdoes_ranking(positive, drawn, in_turn & ~drawn)
-        if outdone or audit.exceeds(by_bets, self._ranked, positive, drawn):
-            doubt = "audit"
+    def recall_within(self, depth: int) -> float:
+        found = self.reading.found(depth)
+        return recall_of(found, found + min(self._missed(depth).values()))
 
-        claimed = recall_of(found, by_bets + outside)
-        recalls: dict[Route, float] = {"count": recall_of(found, at_least + self._total - len(suspect))}
-        if doubt is None:
-            recalls["ranking"] = min(claimed, tally.share_found if tally else 1.0)
-        by_audit = None
-        if drawn.any():
-            by_audit = recall_of(found, self._audit.update(suspect[covered], drawn, deferred).ceiling + outside)
-            # Never above what the bets claim, or a false doubt would give a second chance to be wrong.
-            recalls["audit"] = min(by_audit, claimed)
-        if tally and tally.ceiling is not None and tally.ceiling >= found and not tally.unfit:
-            recalls["known cases"] = recall_of(found, max(tally.ceiling, at_least))
-        route = max(recalls, key=recalls.__getitem__)
-        return Proven(recalls[route], route, doubt, claimed, bound.rise, bound.wealth.restarts, by_audit, tally)
+    def confirmed_depth(self) -> int:
+        """The most records from the top for which the target is confirmed."""
+        depth, target = self.reading.total, self.design.target
+        while self.recall_within(depth) < target:
+            # No more than `found` lie in a shallower set, so none is confirmed that may miss more than they allow.
+            found = self.reading.found(depth)
+            allowed = allowed_misses(found, target)
+            depth = bisect_right(range(1, depth), allowed, key=lambda top: min(self._missed(top).values()))
+        return depth
+
+    def _missed(self, depth: int) -> dict[Route, int]:
+        """By each route, the most positives that can be left down to `depth`."""
+        missed: dict[Route, int] = {"count": int(self.reading.undecided(depth))}
+        if self.audit:
+            missed["audit"] = self.audit.missed(depth)
+        if self.tally and (by_cases := self.tally.most_missed(len(self.reading.positives))) is not None:
+            missed["known cases"] = by_cases
+        return missed
 
 
-def _falls_by_rank(reading: Reading) -> bool:
-    """Labels that placed no bet, such as imported ones, can still show that the ranking puts positives first."""
-    places = np.flatnonzero(reading.by_rank(reading.positive | reading.deferred))
-    return not reading.in_turn.all() and rise_of(float((places + 0.5).sum()), len(places), reading.head) < -RISING
+def recall_of(found: int, positives: int) -> float:
+    """`found` as a share of `positives`. With no positives at all none is missed, so it is 1."""
+    return found / positives if positives else 1.0
+
+
+def allowed_misses(found: int, target: float) -> int:
+    """The most positives that may be missed beside those `found`."""
+    return int(found / target + 1e-9) - found

@@ -1,7 +1,6 @@
 """Where a stopping rule would have fired on a list that is already labelled."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from copy import copy
 from itertools import pairwise
 from typing import Literal
@@ -11,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from satwidget._checks import as_confidence, as_labels, as_places, as_target, as_total
 from satwidget.errors import SatwidgetError
-from satwidget.stopping.bound import Bound, recall_of
-from satwidget.stopping.design import Design
-from satwidget.stopping.forecasting import Forecast, Prior
+from satwidget.stopping.forecasting import Forecast
 from satwidget.stopping.known import KnownCases
-from satwidget.stopping.proof import Reading
+from satwidget.stopping.proof import recall_of
+from satwidget.stopping.reading import Reading
+from satwidget.stopping.wealth import Wealth
+from satwidget.stopping.yields import Prior
 
 
 def first_stop(
@@ -27,7 +27,9 @@ def first_stop(
     rule: Literal["bound", "forecast"] = "bound",
     known: ArrayLike | None = None,
 ) -> int | None:
-    """Find where a review would first have stopped, had it looked after every label.
+    """Find where a reading in ranked order would first have stopped, had it looked after every label.
+
+    Neither rule is how a `Review` confirms. For that, see `simulate`.
 
     Parameters
     ----------
@@ -40,10 +42,11 @@ def first_stop(
     confidence : float, default 0.95
         How sure to be of it.
     rule : {"bound", "forecast"}, default "bound"
-        "bound" stops where a live review says "confirmed". "forecast" stops once the forecast gives the target a
-        probability of `confidence`, which proves nothing.
+        "bound" stops once `recall_bound` reaches the target, which assumes that the ranking works. "forecast" stops
+        once the forecast gives the target a probability of `confidence`, which proves nothing.
     known : array-like of int, optional
-        The places of known cases in the ranking, from 0. They join the bound, as they do in a review.
+        The places of known cases in the ranking, from 0. If they are enough to prove the target, the stop is
+        theirs, as in a review that never draws.
 
     Returns
     -------
@@ -65,14 +68,16 @@ def first_stop(
     if rule == "forecast":
         return first_likely(read, total, target, confidence)
     cases = None if known is None else KnownCases(as_places(known, total), target, confidence)
-    return _first_confirmed(read, Design(total, total, confidence, known=cases), target)
+    if cases and cases.risk:
+        return _first_by_cases(read, total, cases)
+    return _first_by_bets(read, Wealth(total, 1 - confidence), target)
 
 
 def first_likely(
     labels: NDArray[np.bool_], total: int, target: float, confidence: float, prior: Prior | None = None
 ) -> int | None:
     def likely(read: int) -> bool:
-        return Forecast(labels[:read], total, prior=prior).probability(target) >= confidence
+        return Forecast.from_the_top(labels[:read], total, prior).probability(target) >= confidence
 
     # Between two positives the evidence for a stop only grows, so it can be bisected.
     for start, following in pairwise([0, *(np.flatnonzero(labels) + 1).tolist(), len(labels) + 1]):
@@ -88,47 +93,29 @@ def first_dry_spell(labels: NDArray[np.bool_], length: int) -> int | None:
     return int(edges[dry[0]]) + 1 + length if len(dry) else None
 
 
-def _first_confirmed(labels: NDArray[np.bool_], design: Design, target: float) -> int | None:
-    """The proof of a live review decides. To save time, it is asked only where its answer may have changed."""
-    proof = design.new_proof()
-    bound = proof.bound
+def _first_by_bets(labels: NDArray[np.bool_], wealth: Wealth, target: float) -> int | None:
+    def confirms_after(negatives: int) -> bool:
+        later = copy(wealth)
+        later.pass_negatives(negatives)
+        return recall_of(later.found, max(later.largest_left, later.found)) >= target
+
+    # Between two positives the bound only grows, so it can be bisected.
     for place in [*np.flatnonzero(labels).tolist(), len(labels)]:
-        negatives = place - bound.wealth.read
-        last = _after(bound, negatives)
-        counts = set(_by_known_cases(bound, negatives, design.known))
-        if _may_confirm(last, target):
-            counts.update(_by_bets(bound, negatives, target))
-        for count in sorted(counts):
-            read = bound.wealth.read + count
-            if proof.judge(Reading.from_the_top(labels[:read]), _after(bound, count)).recall >= target:
-                return read
-        bound = last
+        negatives = place - wealth.read
+        if confirms_after(negatives):
+            return wealth.read + bisect_left(range(negatives), True, key=confirms_after)
+        wealth.pass_negatives(negatives)
         if place < len(labels):
-            bound.add_positive()
+            wealth.pass_positive()
     return None
 
 
-def _by_bets(bound: Bound, negatives: int, target: float) -> Iterator[int]:
-    """After how many of the next `negatives` the bets, or else a count of the unread, first allow the target."""
-    yield bisect_left(range(negatives), True, key=lambda count: _may_confirm(_after(bound, count), target))
-    if 0 <= (by_count := bound.wealth.possible - int(bound.found / target + 1e-9)) <= negatives:
-        yield by_count
-
-
-def _by_known_cases(bound: Bound, negatives: int, known: KnownCases | None) -> Iterator[int]:
-    """Their tally changes only with a positive, which has just been read, or with a case that is labelled negative."""
-    if known is not None:
-        yield 0
-        yield from (count for count in (known.places + 1 - bound.wealth.read).tolist() if 0 < count <= negatives)
-
-
-def _may_confirm(bound: Bound, target: float) -> bool:
-    """The bets confirm only if this is true, and it stays true as more negatives come."""
-    ceiling = bound.wealth.possible if bound.doubted else max(bound.wealth.largest_left, bound.found)
-    return recall_of(bound.found, ceiling) >= target
-
-
-def _after(bound: Bound, negatives: int) -> Bound:
-    later = copy(bound)
-    later.add_negatives(negatives)
-    return later
+def _first_by_cases(labels: NDArray[np.bool_], total: int, cases: KnownCases) -> int | None:
+    """Or by a count, if that is sooner. Their tally changes only with a positive, or with one of them."""
+    found = np.append(0, np.cumsum(labels))
+    by_count = np.flatnonzero(found >= cases.target * (found + total - np.arange(len(found))) - 1e-9)[:1].tolist()
+    for read in (np.union1d(np.flatnonzero(labels), cases.records[cases.records < len(labels)]) + 1).tolist():
+        missed = cases.tally(Reading.from_the_top(labels[:read], total)).most_missed(found[read])
+        if missed is not None and recall_of(found[read], found[read] + missed) >= cases.target:
+            return int(min(read, *by_count, total))
+    return int(by_count[0]) if by_count else None

@@ -1,5 +1,5 @@
-"""The bets behind the bound, after Waudby-Smith and Ramdas, "Confidence sequences for sampling without
-replacement" (2020). docs/statistics.md has the proof.
+"""The bets behind `recall_bound`, after Waudby-Smith and Ramdas, "Confidence sequences for sampling without
+replacement" (2020).
 
 With N records, i read and r found, a candidate total of R positives gives the next record a chance of at least
 q = (R - r) / (N - i) of being positive. Each candidate stakes a share s of its wealth on a negative, so that its
@@ -11,7 +11,6 @@ Stakes are set at the start of a *round*, which ends with a positive or after a 
 """
 
 import math
-from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -39,8 +38,6 @@ class Wealth:
     def __init__(self, total: int, risk: float) -> None:
         self.total = total
         self.read = self.found = 0
-        #: How often more positives turned up than any candidate left allowed, so that the bets began anew.
-        self.restarts = 0
         self._log_limit = -math.log(risk)
         # Sums of the 4th and 16th powers of the ranks of the positives: see `_recent_yield`.
         self._powers = (0.0, 0.0)
@@ -77,34 +74,18 @@ class Wealth:
                 self._end_round()
 
     def pass_positive(self, bet: bool = True) -> None:
-        self._count_positives(1, self.read + 0.5)
+        self.found += 1
+        self._powers = self._powers[0] + (self.read + 0.5) ** 4, self._powers[1] + (self.read + 0.5) ** 16
         self.read += 1
         self._end_round(lost=bet)
         if self._highest[-1] < self.found:
             # The true total is struck out, which is the very event that `risk` paid for. A new start adds nothing.
-            self.restarts += 1
             self._admit_all()
-
-    def expecting(self, records: int, positives: int) -> "Wealth":
-        """A guess at the wealth after `records` more, as one round with `positives` spread through it."""
-        later = copy(self)
-        later._end_round()
-        later._won = records - positives
-        later._unread_sum = later._won * (self.total - self.read - (records - 1) / 2)
-        later._log_wealth = later._log_wealth + positives * np.log1p(-later._stakes)
-        later._count_positives(positives, self.read + records / 2)
-        later.read += records
-        later._end_round()
-        return later
 
     def _admit_all(self) -> None:
         self._lowest, self._highest = _candidates(self.total)
         self._log_wealth = np.zeros(len(self._lowest))
         self._start_round()
-
-    def _count_positives(self, count: int, rank: float) -> None:
-        self.found += count
-        self._powers = self._powers[0] + count * rank**4, self._powers[1] + count * rank**16
 
     def _now(self) -> NDArray[np.float64]:
         """Log wealth. The log of a win is convex in the records unread, so their mean never overstates it."""

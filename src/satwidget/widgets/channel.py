@@ -4,7 +4,8 @@ import logging
 import traceback
 from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import Any, ClassVar
 
 import anywidget
 import traitlets
@@ -24,16 +25,24 @@ class Channel(anywidget.AnyWidget):
     _esm = STATIC / "widgets.js"
     _css = STATIC / "widgets.css"
     part = traitlets.Unicode().tag(sync=True)
+    #: These only read, and are answered from a thread, so that the next key need not wait for them.
+    slow_requests: ClassVar[frozenset[str]] = frozenset()
 
     def __init__(self, part: str) -> None:
         super().__init__(part=part)
-        self.on_msg(self._answer)
+        self.on_msg(self._receive)
 
     def answer_vega(self) -> str:
         """Vega is asked for once a page. As part of `_esm` it would be sent, and saved, with every widget."""
         return (STATIC / "vega.js").read_text(encoding="utf-8")
 
-    def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        if message.get("type") in self.slow_requests:
+            Thread(target=self._answer, args=[message], name="satwidget answer", daemon=True).start()
+        else:
+            self._answer(message)
+
+    def _answer(self, message: dict[str, Any]) -> None:
         try:
             reply = {"result": as_json(getattr(self, f"answer_{message['type']}")(**message["arguments"]))}
         except Exception as error:  # An exception here would reach no cell, so the widget has to show it.

@@ -9,10 +9,12 @@ import pandas as pd
 from satwidget._checks import threshold_of
 from satwidget._wording import percent
 from satwidget.plots import backtest_chart, specification
+from satwidget.review.evidence.choices import Choice, can_take_known_cases
 from satwidget.review.evidence.findings import Finding
 from satwidget.review.log.settings import FieldDefinitions, Settings
 from satwidget.review.results.summary import Summary
 from satwidget.stopping import Plan
+from satwidget.stopping.design import AuditMode
 
 Rows = list[dict[str, Any]]
 
@@ -81,14 +83,21 @@ class Overview:
     message: str
     figures: str
     remarks: tuple[str, ...]
+    choices: tuple[Choice, ...]
     threshold: float
+    total: int
+    #: The same as the total, if the claim is about all records.
+    depth: int
+    confirmed_depth: int
+    takes_known_cases: bool
     source: str
     gain: Rows
     saturation: Rows
     stops: Rows
+    depths: Rows
     findings: tuple[Finding, ...]
     by_label: Rows
-    audit: float
+    audit: AuditMode
     seconds_per_record: float | None
     team: TeamView
     agreement: Rows
@@ -103,15 +112,21 @@ class Overview:
             state=status.state,
             message=status.message,
             figures=status.figures,
-            remarks=(*status.remarks, *outlook.advice),
+            remarks=status.remarks,
+            choices=status.choices,
             threshold=threshold_of(status.target),
+            total=status.total,
+            depth=status.depth or status.total,
+            confirmed_depth=status.confirmed_depth,
+            takes_known_cases=can_take_known_cases(summary.assessment),
             source=outlook.source,
             gain=_rows(outlook.gain),
             saturation=_rows(outlook.saturation),
             stops=_rows(outlook.stops),
+            depths=_rows(outlook.depths),
             findings=status.findings,
             by_label=_rows(summary.recall_by_label.reset_index()) if has_several_positives else [],
-            audit=summary.assessment.audit,
+            audit=summary.assessment.design.audit,
             seconds_per_record=outlook.seconds_per_record,
             team=TeamView.of(summary),
             agreement=_rows(summary.agreement.over_time.drop(columns="time")) if _has_second_labels(summary) else [],
@@ -139,7 +154,8 @@ class BacktestView:
         status = summary.status
         caption = (
             f"Where each rule would have stopped, for a target of {percent(status.target)}. Recall is among the "
-            "positives in the part of the ranking that you have read, so read on well past a stop to judge it."
+            "positives found, so read on well past a stop to judge it. “Confirmed” replays the audit with other coins, "
+            "and takes unread records as negative. “Falling yield” assumes that the ranker is blind to no positive."
         )
         return cls(caption, _rows(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
 

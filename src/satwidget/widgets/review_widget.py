@@ -1,5 +1,6 @@
 """A view of a review: the whole workbench, or one of its parts."""
 
+import re
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -8,12 +9,14 @@ from typing import Any, Literal
 import altair as alt
 
 from satwidget.clinical import annotate
+from satwidget.errors import SatwidgetError
 from satwidget.plots import agreement_chart, gain_chart, saturation_chart, specification
 from satwidget.review.annotations.versions import vocabulary_of
 from satwidget.review.log.events import Deferred, Labelled
 from satwidget.review.queue.labelling import Answer
 from satwidget.review.results.notes import Page
 from satwidget.review.workspace import Offer, Wanted, Workspace
+from satwidget.stopping.design import AuditMode
 from satwidget.widgets.channel import Channel, as_json
 from satwidget.widgets.conditions import ProblemsView, keyword_statuses
 from satwidget.widgets.note_messages import HistoryRow, NoteView, Queue, Undo, Why, compiled
@@ -48,6 +51,8 @@ class Welcome:
 
 
 class ReviewWidget(Channel):
+    slow_requests = frozenset({"plan", "backtest"})
+
     def __init__(self, workspace: Workspace, part: Part) -> None:
         if part in ("workbench", "pane"):
             # No key should wait for these, and here a progress bar has a cell to show in.
@@ -108,12 +113,27 @@ class ReviewWidget(Channel):
         self._acted()
         return revision
 
-    def answer_audit(self, share: float) -> None:
-        self._workspace.set_audit(share)
+    def answer_depth(self, depth: int) -> int:
+        """The end of the slider stands for all records, also those that may be added."""
+        revision = self._workspace.set_depth(None if depth >= self._workspace.settings.total else depth)
+        self._acted()
+        return revision
+
+    def answer_audit(self, mode: AuditMode) -> None:
+        self._workspace.set_audit(mode)
         self._acted()
 
-    def answer_plan(self, **given: Any) -> PlanView:
-        return PlanView.of(self._workspace.summary().plan(**given))
+    def answer_known(self, ids: str) -> None:
+        """The ids are as pasted from a column or typed in a row."""
+        if not (listed := [id.strip() for id in re.split(r"[\n\r\t,;]", ids) if id.strip()]):
+            raise SatwidgetError("Paste the ids of the known cases first, one to a line.")
+        self._workspace.set_known(listed)
+        self._acted()
+
+    def answer_plan(self, percent_positive: float | None = None, **given: Any) -> PlanView:
+        if percent_positive is not None and not 0 < percent_positive < 100:
+            raise SatwidgetError("The prevalence is in percent, above 0 and below 100. For one in 200, type 0.5.")
+        return PlanView.of(self._workspace.summary().plan(percent_positive and percent_positive / 100, **given))
 
     def answer_backtest(self) -> BacktestView:
         return BacktestView.of(*self._workspace.backtest())

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 import satwidget as sw
 from satwidget.ranking.features import Features
-from satwidget.review.parts.ranks import Ranks
+from satwidget.stopping.ranks import Ranks
 from tests.samples import SECRET, read_by_truth, scored_labels, topical_notes
 
 NOTES = topical_notes(600, 30)

@@ -10,6 +10,7 @@ from satwidget.plots import agreement_chart, flow_chart, gain_chart, saturation_
 from satwidget.review.evidence.curves import Outlook
 from satwidget.review.parts.records import Groups, Patients
 from satwidget.review.results.report_data import ReportData
+from satwidget.stopping.reading import Mark
 
 _SIZE = {"width": 540, "height": 210}
 #: The library brings Liberation Sans along, which has Arial's widths, so the figures are alike on every machine.
@@ -37,10 +38,12 @@ def figures_of(data: ReportData, outlook: Outlook) -> dict[str, Drawing]:
         caption = f"Positive {unit} found, by the number read. The random order is estimated from the forecast."
         figures["gain"] = _draw(gain_chart(outlook.gain).properties(**_SIZE), caption)
     if outlook.source != "none":
-        source = "the reference review" if outlook.source == "reference" else "the forecast"
-        chart = saturation_chart(outlook.saturation, threshold_of(status.target)).properties(**_SIZE)
-        caption = f"The share of all positives that lie below each rank, as {source} predicts it. This is no proof."
-        figures["saturation"] = _draw(chart, caption)
+        chart = saturation_chart(outlook.saturation, threshold_of(status.target), status.depth, status.confirmed_depth)
+        positives = f"the positives in the top {status.depth:,}" if status.depth else "all positives"
+        caption = f"The share of {positives} that lie below each rank, as the forecast has it. That is no proof."
+        if status.confirmed_depth:
+            caption += " The shading shows how deep the target is confirmed."
+        figures["saturation"] = _draw(chart.properties(**_SIZE), caption)
     if len(stretches := data.summary.agreement.over_time.drop(columns="time")) > 1:
         caption = "Agreement in successive stretches of the double review."
         figures["agreement"] = _draw(agreement_chart(stretches).properties(**_SIZE), caption)
@@ -49,7 +52,7 @@ def figures_of(data: ReportData, outlook: Outlook) -> dict[str, Drawing]:
 
 def _flow(data: ReportData, outlook: Outlook) -> list[tuple[list[str], list[str]]]:
     """Each stage, with what leaves the flow after it."""
-    settings, status, reading = data.summary.assessment.settings, outlook.status, data.summary.assessment.reading
+    settings, status, counts = data.summary.assessment.settings, outlook.status, data.summary.assessment.counts
     in_scope, unit = data.notes - settings.notes_left_out, settings.unit
     imported = [f"{data.notes:,} notes imported"], [f"{settings.notes_left_out:,} notes out of scope"]
     match settings.records:
@@ -61,13 +64,12 @@ def _flow(data: ReportData, outlook: Outlook) -> list[tuple[list[str], list[str]
             stages = [imported, grouped]
         case _:
             stages = [imported]
-    unread = [f"{status.total - status.reviewed:,} {unit} unread", *_if_any(status.deferred, "of them deferred")]
-    read = [f"{status.reviewed:,} {unit} read", *_if_any(status.imported, "of them elsewhere")]
-    unsure = int(reading.deferred.sum()) - status.deferred
-    others = [
-        f"{status.reviewed - status.found - unsure:,} negative",
-        *_if_any(unsure, "that may be either, in dispute"),
-    ]
+    labelled = counts.read + counts.imported_positive + counts.trusted
+    parts = [*_if_any(counts.deferred, "deferred"), *_if_any(counts.presumed, "imported as negative")]
+    unread = [f"{status.total - labelled:,} {unit} unread", *([f"({', '.join(parts)})"] if parts else [])]
+    read = [f"{counts.read:,} {unit} read", *_if_any(labelled - counts.read, "more labelled elsewhere")]
+    unsure = data.summary.assessment.reading.count(Mark.UNSURE) - counts.deferred
+    others = [f"{labelled - counts.found - unsure:,} negative", *_if_any(unsure, "that may be either, in dispute")]
     return [
         *stages,
         ([f"{status.total:,} {unit} in scope"], unread),

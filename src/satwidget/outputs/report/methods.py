@@ -1,18 +1,20 @@
 """The methods paragraph. Each sentence is there only if it is true of the review."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 
-from satwidget._wording import percent, percent_down
+from satwidget._wording import percent
+from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.status import Status
 from satwidget.review.intake.scope import describe
-from satwidget.review.log.events import Configured, Created, Retrained, ThresholdMoved
+from satwidget.review.log.events import Configured, Created, DepthSet, NotesAdded, PassBegun, Retrained, ThresholdMoved
 from satwidget.review.parts.records import Patients
 from satwidget.review.results.report_data import ReportData
 
 _SOURCES = {
-    "bound": "Waudby-Smith I, Ramdas A. Confidence sequences for sampling without replacement. Advances in Neural "
-    "Information Processing Systems 33, 2020.",
+    "ville": "Ville J. Étude critique de la notion de collectif. Gauthier-Villars, 1939.",
     "known": "Lewis DD, Yang E, Frieder O. Certifying one-phase technology-assisted reviews. Proceedings of the 30th "
     "ACM International Conference on Information and Knowledge Management, 2021.",
     "target": "Miotto R, Weng C. Case-based reasoning using electronic health records efficiently identifies eligible "
@@ -21,25 +23,31 @@ _SOURCES = {
     "1960;20(1):37-46.",
     "alpha": "Krippendorff K. Content Analysis: An Introduction to Its Methodology. 2nd ed. Sage, 2004.",
 }
-_ASSUMPTIONS = {
-    "ranking": "each record offered was at least as likely to be positive as a random unread one",
-    "known cases": "the known cases are a random sample of all positives",
-}
 
 
-def assumption_of(data: ReportData, status: Status) -> str:
-    """What the bound rests on, to follow "assumes that"."""
-    is_random = status.proof == "ranking" and data.summary.snapshot.settings.order.at_random
-    own = None if is_random else _ASSUMPTIONS.get(status.proof)
-    return f"{own}, and that the labels are right" if own else "the labels are right, and nothing about the order"
+def assumption_of(status: Status) -> str:
+    """What the bound rests on, to follow "assumes"."""
+    if status.proof == "known cases":
+        return "that the known cases are a random sample of all positives, and had no bearing on the order"
+    return "nothing about the ranking"
+
+
+def _were(count: int) -> str:
+    return f"{count:,} {'was' if count == 1 else 'were'}"
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 class Methods:
     def __init__(self, data: ReportData, status: Status) -> None:
-        self._data, self._status, self._settings = data, status, data.summary.assessment.settings
+        self._data, self._status, self._assessment = data, status, data.summary.assessment
+        self._settings, self._counts = self._assessment.settings, self._assessment.counts
         #: In the order of their numbers.
         self.references: list[str] = []
-        self.text = " ".join([*self._cohort(), *self._order(), *self._reading(), *self._agreement(), *self._stop()])
+        parts = self._cohort, self._reading, self._imports, self._agreement, self._known, self._bound, self._stop
+        self.text = " ".join(sentence for part in parts for sentence in part())
 
     def _cite(self, source: str) -> str:
         if _SOURCES[source] not in self.references:
@@ -63,38 +71,62 @@ class Methods:
                 yield f"The scope ({describe(settings.scope)}) left {settings.total:,}."
             return
         yield f"We imported {notes:,} notes into satwidget {version('satwidget')}."
+        if added := sum(event.receipt["kept"] for event in self._data.events if isinstance(event, NotesAdded)):
+            yield f"Of those, {_were(added)} added after the review had been set up."
         if settings.scope:
             yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
         if settings.records.is_grouped:
             yield (
-                f"The {notes - settings.notes_left_out:,} notes in scope formed {settings.total:,} {settings.unit}, "
-                "each of which was offered as its highest-ranked note and given one label."
+                f"The {notes - settings.notes_left_out:,} notes in scope formed {settings.total:,} {settings.unit}. "
+                "One that came up was shown as its highest-ranked note, and a label covered all its notes."
             )
 
-    def _order(self) -> Iterator[str]:
-        order, events = self._settings.order, self._data.events
-        if any(isinstance(event, Retrained) for event in events):
-            start = f", starting from {order.scores_described}" if order.scored else ""
-            always = not any(isinstance(event, Configured) and event.learn is False for event in events)
-            subject = "The order" if always else "For part of the review, the order"
-            yield f"{subject} of reading was set by active learning, with a model refitted to the labels{start}."
-        else:
-            yield f"They were read {order.description()}."
-        if drawn := int(self._data.summary.assessment.reading.drawn.sum()):
-            yield f"As an audit, {drawn:,} were drawn at random from the unread ones and mixed in unmarked."
-        if before := self._data.summary.assessment.counts.before_growth:
-            yield f"Notes were added after {before:,} had been read, and the bound began anew from there."
-
     def _reading(self) -> Iterator[str]:
-        status, team, unit = self._status, self._data.summary.team, self._settings.unit
+        counts, team, unit = self._counts, self._data.summary.team, self._settings.unit
         readers = int((team["labelled"] + team["second_labels"] > 0).sum())
-        positive = " or ".join(f"“{name}”" for name, positive in self._settings.labels if positive)
-        if readers:
+        if counts.read:
             who = "One reviewer" if readers == 1 else f"A team of {readers} reviewers"
-            yield f"{who} labelled {status.reviewed - status.imported:,} of the {status.total:,} {unit}."
-        if status.imported:
-            yield f"Labels for {status.imported:,} {unit} were made elsewhere and imported."
-        yield f"In all, {status.found:,} were positive ({positive})."
+            yield f"{who} labelled {counts.read:,} of the {self._status.total:,} {unit}."
+            ways = {f"offered {order}": count for order, count in self._orders().items()}
+            ways |= {
+                "drawn at random and not marked as such": counts.drawn,
+                "looked up out of turn": counts.out_of_turn,
+            }
+            yield f"Of these, {_listed([f'{_were(count)} {way}' for way, count in ways.items() if count])}."
+        if counts.deferred:
+            yield f"Another {_were(counts.deferred)} deferred and never labelled, and counted as possible positives."
+
+    def _orders(self) -> Counter[str]:
+        """How many of the records that came in ranked order did so under each order that the review has had."""
+        verdicts, settings = self._assessment.snapshot.verdicts.values(), self._settings
+        turns = {one.turn.number for one in verdicts if one.turn and not one.turn.drawn and not one.deferred}
+        start = f", starting from {settings.order.scores_described}" if settings.scored else ""
+        order, orders = "", Counter[str]()
+        for event in self._data.events:
+            if isinstance(event, Created) or (isinstance(event, Configured) and event.learn is not None):
+                order = replace(settings, learn=bool(event.learn)).order.description()
+            elif isinstance(event, Retrained):
+                order = f"by active learning (a model that was refitted to the labels{start})"
+            elif event.number in turns:
+                orders[order] += 1
+        return orders
+
+    def _imports(self) -> Iterator[str]:
+        counts, positive = self._counts, " or ".join(f"“{name}”" for name, sense in self._settings.labels if sense)
+        if counts.imported:
+            kinds = {
+                "positive": counts.imported_positive,
+                "negative and taken on trust": counts.trusted,
+                "negative and treated as unread": counts.presumed,
+            }
+            parts = [f"{_were(count)} {kind}" for kind, count in kinds.items() if count]
+            yield f"For {counts.imported:,} others, the only label was made elsewhere and imported: {_listed(parts)}."
+        if counts.rechecked:
+            yield (
+                f"Of those read, {counts.rechecked:,} had been imported as negative, and "
+                f"{counts.rechecked_positive:,} of these turned out positive."
+            )
+        yield f"In all, {_were(counts.found)} positive ({positive})."
 
     def _agreement(self) -> Iterator[str]:
         agreement, settled, status = self._data.summary.agreement, self._data.settled, self._status
@@ -111,32 +143,57 @@ class Methods:
             (settled["between"], "settled by the two reviewers"),
             (status.disputed, "left open"),
         ]
-        if parts := [f"{count:,} {'was' if count == 1 else 'were'} {end}" for count, end in ends if count]:
-            yield f"Of the disagreements, {' and '.join(parts)}."
+        if parts := [f"{_were(count)} {end}" for count, end in ends if count]:
+            yield f"Of the disagreements, {_listed(parts)}."
         if status.unchecked:
             yield f"Another {status.unchecked:,} had been chosen for a second label, but did not get one."
 
-    def _stop(self) -> Iterator[str]:
-        status, known = self._status, self._data.summary.assessment.proven.known
-        if status.proof == "known cases" and known:
+    def _known(self) -> Iterator[str]:
+        assessment, given = self._assessment, len(self._settings.known)
+        if not given:
+            return
+        yield f"{given:,} cases were given as known to be positive from another source."
+        if (records := len(assessment.snapshot.known)) != given:
+            yield f"They stood for {records:,} of the {self._settings.unit} in scope."
+        if (tally := assessment.proof.tally) is None:
+            yield "They were set aside when notes were added."
+            return
+        negative = f", and {_were(tally.negative)} labelled negative and left out" if tally.negative else ""
+        yield f"Of them, {tally.found:,} came up in the ranked reading as positive{negative}."
+        if tally.unfit:
+            yield "They ranked higher than the other positives, and were set aside."
+        elif tally.ceiling is not None and tally.ceiling < self._counts.found:
+            yield "More positives turned up than their bound had allowed, so it was set aside."
+
+    def _bound(self) -> Iterator[str]:
+        assessment, passes = self._assessment, [one for one in self._data.events if isinstance(one, PassBegun)]
+        if refuted := assessment.snapshot.restarts + assessment.proof.is_refuted:
+            times = "once" if refuted == 1 else f"{refuted} times"
+            yield f"Positives that turned up later refuted the audit's bound {times}, and its draws were given up."
+        if self._status.proof == "known cases":
+            yield f"Recall was bounded by the share of the known cases that came up {self._cite('known')}."
+        elif self._status.proof == "audit":
+            verdicts = assessment.snapshot.verdicts.values()
+            early = sum(bool(one.turn and one.turn.drawn and one.turn.number < passes[0].number) for one in verdicts)
             yield (
-                f"Recall was bounded by {known.cases:,} independently known positives, of which {known.found:,} were "
-                f"found {self._cite('known')}."
+                "Recall was bounded by the random draws, whose chances were logged before they were made. The bound "
+                f"is that of a non-negative martingale, so by Ville's inequality {self._cite('ville')} it holds "
+                "however often it is looked at."
             )
-        elif status.proof == "count":
-            unread = status.total > status.reviewed
-            yield "Recall was bounded by taking every unread record as positive." if unread else "None was left unread."
+            if early:
+                yield f"The first {early:,} draws were made by an earlier version, and took no part in it."
+        elif assessment.reading.undecided(assessment.design.claimed):
+            yield "Recall was bounded by taking every unread record as positive."
         else:
-            labels = "the audit's draws" if status.proof == "audit" else "the labels in the order offered"
-            yield (
-                f"Recall was bounded by a confidence sequence on {labels}, which stays valid however often it is "
-                f"looked at {self._cite('bound')}."
-            )
-        targets = [event.target for event in self._data.events if isinstance(event, Created | ThresholdMoved)]
-        changed = f" (at first {percent(targets[0])})" if targets[0] != status.target else ""
-        yield (
-            f"With {percent(status.confidence)} confidence, at least {percent_down(status.recall_bound)} of the "
-            f"positive {self._settings.unit} in scope were found, so the target of {percent(status.target)}{changed} "
-            f"was {'confirmed' if status.stop else 'not confirmed'}."
-        )
-        yield f"The bound assumes that {assumption_of(self._data, status)}."
+            yield "Recall was counted, as every record that the claim is about had a label."
+
+    def _stop(self) -> Iterator[str]:
+        status, events = self._status, self._data.events
+        yield Claim(self._assessment.proof, self._settings.unit).bound()
+        targets = [event.target for event in events if isinstance(event, Created | ThresholdMoved)]
+        if targets[0] != status.target:
+            yield f"The target had at first been {percent(targets[0])}."
+        depths = [event for event in events if isinstance(event, DepthSet)]
+        if status.depth and any(one.entered < depths[-1].number for one in self._assessment.snapshot.verdicts.values()):
+            yield "The depth was chosen after labelling had begun, which the bound allows."
+        yield f"The bound assumes {assumption_of(status)}. A positive is a record that the reviewers would label so."

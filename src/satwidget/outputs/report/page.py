@@ -17,9 +17,20 @@ from satwidget.outputs.report.figures import figures_of
 from satwidget.outputs.report.methods import Methods, assumption_of
 from satwidget.outputs.trail import fingerprint_of, pseudonyms, trail_of
 from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
+from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.curves import outlook_of
 from satwidget.review.intake.scope import describe
-from satwidget.review.log.events import AuditSet, Configured, Created, Decision, NotesAdded, ThresholdMoved
+from satwidget.review.log.events import (
+    AuditSet,
+    Configured,
+    Created,
+    Decision,
+    DepthSet,
+    Imported,
+    NotesAdded,
+    PassBegun,
+    ThresholdMoved,
+)
 from satwidget.review.results.report_data import ReportData
 from satwidget.review.workspace import Workspace
 
@@ -36,7 +47,9 @@ def write_report(workspace: Workspace, path: PathName, figures: PathName | None,
         settings=data.summary.assessment.settings,
         status=outlook.status,
         scope=describe(data.summary.assessment.settings.scope),
-        assumption=assumption_of(data, outlook.status),
+        assumption=assumption_of(outlook.status),
+        claim=Claim(data.summary.assessment.proof, data.summary.assessment.settings.unit),
+        counts=data.summary.assessment.counts,
         methods=Methods(data, outlook.status),
         figures=drawings,
         agreement=data.summary.agreement,
@@ -82,9 +95,11 @@ def _template() -> jinja2.Template:
 
 def _changes(data: ReportData) -> Iterator[tuple[datetime, int, str]]:
     """What a reader needs to know was altered on the way: when, after how many records, and what."""
-    read, target = set(), 0.0
+    read, target, has_drawn = set(), 0.0, False
     for event in data.events:
         match event:
+            case Imported():
+                pass
             case Decision(label=str()):
                 read.add(event.record)
             case Created():
@@ -93,9 +108,15 @@ def _changes(data: ReportData) -> Iterator[tuple[datetime, int, str]]:
             case ThresholdMoved():
                 yield event.time, len(read), f"Target moved from {percent(target)} to {percent(event.target)}"
                 target = event.target
+            case DepthSet():
+                yield event.time, len(read), f"Depth set to {f'the top {event.depth:,}' if event.depth else 'all'}"
             case AuditSet():
-                yield event.time, len(read), f"Random audit set to {percent(event.share)}"
+                mode = "automatic" if event.mode == "auto" else percent(event.mode)
+                yield event.time, len(read), f"Random audit set to {mode}"
+            case PassBegun(draws=draws) if draws.anew or not has_drawn:
+                yield event.time, len(read), "Random audit begun anew" if draws.anew else "First pass of the audit"
+                has_drawn = True
             case NotesAdded():
                 yield event.time, len(read), f"{event.receipt['kept']:,} notes added"
-            case Configured() if changed := sorted(event.settings.keys() - {"target", "audit"}):
+            case Configured() if changed := sorted(event.settings.keys() - {"target", "audit", "depth"}):
                 yield event.time, len(read), f"Settings changed: {', '.join(changed)}"

@@ -1,45 +1,56 @@
-"""From the labels so far to the proof, the forecast and the drift."""
+"""From the labels so far to the proof, the forecast and the prices."""
 
-from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
-from threading import Lock
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from satwidget.review.evidence.reading import Counts, design_of, reading_of
+from satwidget.review.evidence.counts import Counts
 from satwidget.review.evidence.reference import Reference
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.stopping import Forecast
 from satwidget.stopping.design import Design
-from satwidget.stopping.forecasting import Samples
-from satwidget.stopping.known import KnownCases
-from satwidget.stopping.proof import Proof, Proven, Reading
-from satwidget.stopping.wealth import Wealth
+from satwidget.stopping.pricing import Prices
+from satwidget.stopping.proof import Proof
+from satwidget.stopping.reading import Mark, Reading
+from satwidget.stopping.yields import Outside, Yields
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Assessment:
-    """The statistics of a review as it stood at one moment."""
+    """The statistics of a review as it stood at one moment. Each is worked out when it is first asked for."""
 
-    settings: Settings
-    target: float
-    #: The audit's share in force.
-    audit: float
-    reading: Reading
-    proven: Proven
-    #: The bets as they stand, to project from.
-    wealth: Wealth
-    forecast: Forecast
-    known: KnownCases | None
+    snapshot: Snapshot
     reference: Reference | None
-    #: See `Reference.yield_drift`.
-    yield_drift: int
-    counts: Counts
-    #: Why the last retraining failed, and what is wrong with the log, if anything.
+    #: Why the last retraining failed, if it did.
     ranker_fault: str | None
-    damage: str | None
+
+    @property
+    def settings(self) -> Settings:
+        return self.snapshot.settings
+
+    @property
+    def design(self) -> Design:
+        return self.snapshot.design
+
+    @property
+    def reading(self) -> Reading:
+        return self.snapshot.reading
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.of(self.snapshot)
+
+    @cached_property
+    def proof(self) -> Proof:
+        return Proof(self.design, self.reading, self.snapshot.covers)
+
+    @cached_property
+    def yield_drift(self) -> int:
+        """See `Reference.yield_drift`."""
+        return self.reference.yield_drift(self.reading.by_rank(self.reading.head)) if self.reference else 0
 
     @property
     def drifted(self) -> bool:
@@ -49,89 +60,62 @@ class Assessment:
     def trusted_reference(self) -> Reference | None:
         return None if self.drifted else self.reference
 
+    @cached_property
+    def yields(self) -> Yields:
+        reference = self.trusted_reference
+        outside = Outside.of(self.proof.tally, reference.labelled if reference else None)
+        return Yields(self.reading, self.design.ranking, outside)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """Of the records that the claim is about."""
+        return Forecast(self.yields, self.design.claimed)
+
     @property
-    def unranked(self) -> int:
-        """The unread records without a score, where others have one."""
-        return _unranked(self.reading, self.settings)
+    def has_forecast(self) -> bool:
+        """Without a positive or a reference, it would be the prior's alone."""
+        return bool(len(self.reading.positives) or self.trusted_reference)
 
+    @cached_property
+    def prices(self) -> Prices:
+        total = self.reading.total
+        whole = self.forecast if self.design.claimed == total else Forecast(self.yields, total)
+        return Prices(self.proof, whole.gain)
 
-class Assessor:
-    """Works on snapshots, so its sums never hold up a label. It keeps what can be carried from one to the next."""
-
-    def __init__(self) -> None:
-        self._lock = Lock()
-        #: For the review (None) and for each positive label, a running proof with its design.
-        self._proofs: dict[str | None, tuple[Design, Proof]] = {}
-        self._fitted: tuple[Settings, Reference] | None = None
-
-    def assess(self, snapshot: Snapshot, ranker_fault: str | None = None) -> Assessment:
-        settings = snapshot.settings
-        reading, waiting = reading_of(snapshot, settings.is_positive)
-        design = design_of(snapshot, reading)
-        proven, wealth = self._prove(None, design, reading)
-        reference = self._reference(snapshot)
-        return Assessment(
-            settings=settings,
-            target=snapshot.target,
-            audit=design.audit.share,
-            reading=reading,
-            proven=proven,
-            wealth=wealth,
-            forecast=_forecast(reading, settings, proven),
-            known=design.known,
-            reference=reference,
-            yield_drift=reference.yield_drift(reading.by_rank(reading.positive)) if reference else 0,
-            counts=Counts.of(snapshot, waiting),
-            ranker_fault=ranker_fault,
-            damage=snapshot.damage,
-        )
-
-    def by_label(self, snapshot: Snapshot) -> pd.DataFrame:
+    def by_label(self) -> pd.DataFrame:
         """Each positive label as if it were the only one. Known cases do not say which label they have."""
-        labels, rows = snapshot.settings.is_positive, {}
+        labels, reading, verdicts, rows = self.settings.is_positive, self.reading, self.snapshot.verdicts, {}
+        suspects, design = reading.has(Mark.SUSPECT), replace(self.design, known=None)
+        outcomes = {False: int(Mark.NEGATIVE), True: int(Mark.POSITIVE), None: int(Mark.UNSURE)}
         for name in filter(labels.get, labels):
-            alone, _ = reading_of(snapshot, {other: other == name for other in labels})
-            proven, _ = self._prove(name, snapshot.design, alone)
-            forecast = _forecast(alone, snapshot.settings, proven)
-            estimates = (max(recall, proven.recall) for recall in (forecast.recall, *forecast.interval))
-            rows[name] = forecast.found, *estimates, proven.recall
+            alone, marks = {other: other == name for other in labels}, reading.marks & np.uint8(255 - Mark.SUSPECT)
+            own = [outcomes[verdicts[record].is_positive(alone)] for record in reading.records[suspects].tolist()]
+            marks[suspects] |= np.array(own, dtype=np.uint8)
+            proof = Proof(design, replace(reading, marks=marks), self.snapshot.covers)
+            forecast = Forecast(Yields(proof.reading, design.ranking), design.claimed)
+            estimates = (max(recall, proof.recall) for recall in (forecast.recall, *forecast.interval))
+            rows[name] = forecast.found, *estimates, proof.recall
         columns = ["found", "recall_estimate", "recall_low", "recall_high", "recall_bound"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("label")
 
-    def _prove(self, label: str | None, design: Design, reading: Reading) -> tuple[Proven, Wealth]:
-        with self._lock:
-            proof = design.continued(*self._proofs[label]) if label in self._proofs else design.new_proof()
-            self._proofs[label] = design, proof
-            return proof.update(reading), copy(proof.bound.wealth)
 
-    def _reference(self, snapshot: Snapshot) -> Reference | None:
-        settings = snapshot.settings
+class Assessor:
+    """It keeps the reference from one snapshot to the next."""
+
+    def __init__(self) -> None:
+        self._fitted: tuple[Settings, Reference] | None = None
+
+    def assess(self, snapshot: Snapshot, ranker_fault: str | None = None) -> Assessment:
+        settings, fitted = snapshot.settings, self._fitted
         if settings.reference is None or snapshot.scores is None:
-            return None
-        if self._fitted is None or self._fitted[0] is not settings:
-            self._fitted = settings, Reference.fit(settings.reference, settings.saturation_model, snapshot.scores)
-        return self._fitted[1]
+            return Assessment(snapshot, None, ranker_fault)
+        if fitted is None or fitted[0] is not settings:
+            fitted = self._fitted = settings, Reference.fit(settings.reference, snapshot.scores)
+        return Assessment(snapshot, fitted[1], ranker_fault)
 
+    def is_ready_for(self, settings: Settings) -> bool:
+        """Whether an assessment is quick enough for a transaction. A reference's first loads slow libraries."""
+        return settings.reference is None or self._fitted is not None
 
-def _unranked(reading: Reading, settings: Settings) -> int:
-    return settings.total - settings.order.ranked - int((reading.records >= settings.order.ranked).sum())
-
-
-def _forecast(reading: Reading, settings: Settings, proven: Proven) -> Forecast:
-    below = reading.records >= reading.head
-    drawn = reading.positive[below & reading.drawn]
-    samples = Samples(drawn=len(drawn), drawn_positive=int(drawn.sum()))
-    if (tally := proven.known) and not tally.unfit:
-        samples = replace(samples, known_above=tally.found, known_below=tally.cases - tally.found)
-    given = partial(
-        Forecast,
-        reading.by_rank(reading.positive),
-        settings.total,
-        further=reading.positive[below],
-        samples=samples,
-        at_random=settings.order.at_random,
-    )
-    missed = int(reading.deferred.sum())
-    if unranked := _unranked(reading, settings):
-        missed += round(unranked * given().positives / (settings.total - unranked))
-    return given(missed=missed)
+    def forget(self) -> None:
+        self._fitted = None

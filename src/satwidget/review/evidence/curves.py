@@ -1,87 +1,119 @@
-"""The numbers behind the live plots and the threshold: a few hundred rows, whatever the cohort's size."""
+"""The numbers behind the live plots and the sliders: a few hundred rows, whatever the cohort's size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget._checks import threshold_of
+from satwidget._wording import rounded
 from satwidget.review.evidence.assessment import Assessment
-from satwidget.review.evidence.planning import confirmation
+from satwidget.review.evidence.choices import round_depths
 from satwidget.review.evidence.status import Status, status_of
-from satwidget.stopping.projection import first_reaching
+from satwidget.stopping.curves import Numbers
+from satwidget.stopping.planning import TARGETS
+from satwidget.stopping.reading import Mark
 
 POINTS = 120
+#: Prices are worked out for these targets and for so many depths, and interpolated between them.
+PRICED_TARGETS = (0.01, 0.5, 0.6, 0.85, 0.98, 1.0, *TARGETS)
+PRICED_DEPTHS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """The status, with the tables that the plots and the threshold show."""
+    """The status, with the tables that the plots and the sliders show."""
 
     status: Status
     #: Along the reading: read, rank, positive, found, precision, and the last two for a random order.
     gain: pd.DataFrame
-    #: Along the ranking, the share of positives below: rank, low, predicted, high, observed.
+    #: Along the ranking, the share of the positives within the depth that lie below:
+    #: rank, low, predicted, high, observed.
     saturation: pd.DataFrame
     #: For each threshold, the rank at which its target is expected to be reached, and the records and hours left
-    #: until then. The same for its confirmation, as confirmed_rank, confirmed_left and confirmed_hours.
+    #: until then. The same for its confirmation, as confirmed_left and confirmed_hours. The draws that it takes are
+    #: from all ranks, so confirmed_rank is the number of records that will have been read by then.
     stops: pd.DataFrame
-    #: Where the prediction comes from: "reference", "forecast", or "none" before the first positive.
+    #: For some round depths and the review's own, what is left until the target is confirmed: depth, left, hours.
+    depths: pd.DataFrame
+    #: What the forecast has to go on: a "reference", the labels alone ("forecast"), or "none" before a positive.
     source: str
     #: The reviewer's pace, breaks left out. None before the sixth label.
     seconds_per_record: float | None
-    #: A cheaper route, if confirming the target will take most of the cohort.
-    advice: tuple[str, ...]
 
 
 def outlook_of(assessment: Assessment, pace: float | None) -> Outlook:
-    status, reading, reference = status_of(assessment), assessment.reading, assessment.trusted_reference
-    positive_ranks = np.sort(reading.records[reading.positive]) + 1
-    spread = np.geomspace(1, status.total, POINTS).round().astype(np.int64)
-    ranks = np.unique(np.concatenate([spread, _thin(positive_ranks), [max(reading.head, 1)]]))
-    thresholds = np.union1d(np.arange(100) / 100, [threshold_of(status.target)])
+    status, hours = status_of(assessment, pace), np.nan if pace is None else pace / 3600
+    source = "reference" if assessment.trusted_reference else "forecast" if assessment.has_forecast else "none"
+    is_priced = assessment.has_forecast and not assessment.snapshot.damage
+    stops, depths = _stops(assessment, hours, is_priced=is_priced), _depths(assessment, status, is_priced=is_priced)
+    depths["hours"] = depths["left"] * hours
+    return Outlook(status, _gain(assessment), _saturation(assessment), stops, depths, source, pace)
 
-    if reference is not None:
-        source, curves = "reference", reference.share_left(ranks)
-        stops = reference.stopping_ranks(thresholds)
-        stops = np.where(stops > len(reference.scores), status.total, stops)
-    elif status.found:
-        source, curves = "forecast", assessment.forecast.share_left(ranks)
-        stops = first_reaching(ranks, -curves[1], -thresholds).astype(np.intp)
-    else:
-        source, curves = "none", np.full((3, len(ranks)), np.nan)
-        thresholds, stops = thresholds[:0], ranks[:0]
 
-    found = np.searchsorted(positive_ranks, ranks, side="right")
-    shown = (ranks <= reading.head) & (status.found > 0)
-    observed = np.where(shown, 1 - found / max(assessment.forecast.positives, 1), np.nan)
-    saturation = {"rank": ranks, "low": curves[0], "predicted": curves[1], "high": curves[2], "observed": observed}
+def _saturation(assessment: Assessment) -> pd.DataFrame:
+    reading, forecast, depth = assessment.reading, assessment.forecast, assessment.design.claimed
+    spread = np.geomspace(1, reading.total, POINTS).round().astype(np.int64)
+    ranks = np.unique(np.concatenate([spread, _thin(reading.positives + 1), [max(reading.head, 1), depth]]))
+    curves = forecast.share_left(ranks) if assessment.has_forecast else np.full((3, len(ranks)), np.nan)
+    low, predicted, high = np.where(ranks <= depth, curves, np.nan)
+    observed = np.where((ranks <= reading.head) & (forecast.found > 0), predicted, np.nan)
+    return pd.DataFrame({"rank": ranks, "low": low, "predicted": predicted, "high": high, "observed": observed})
 
-    confirmed, advice = confirmation(assessment, np.round(1 - thresholds, 10))
-    # A target cannot be confirmed before it is reached, and the two come from different models.
-    confirmed = np.where(confirmed > reading.head, np.maximum(confirmed, stops), confirmed)
-    stop_table = pd.DataFrame({"threshold": thresholds})
-    labelled = np.sort(reading.records[~reading.deferred])
-    for prefix, at in [("", stops), ("confirmed_", confirmed)]:
-        left = at - np.searchsorted(labelled, at)
-        hours = left * (np.nan if pace is None else pace / 3600)
-        stop_table[[f"{prefix}rank", f"{prefix}left", f"{prefix}hours"]] = pd.DataFrame({0: at, 1: left, 2: hours})
-    if assessment.damage:
-        stop_table, advice = stop_table[:0], ()
-    return Outlook(status, _gain(assessment), pd.DataFrame(saturation), stop_table, source, pace, advice)
+
+def _stops(assessment: Assessment, hours: float, *, is_priced: bool) -> pd.DataFrame:
+    design, reading = assessment.design, assessment.reading
+    thresholds = np.union1d(np.arange(100) / 100, [threshold_of(design.target)]) if is_priced else np.zeros(0)
+    targets = np.round(1 - thresholds, 10)
+    ranks = assessment.forecast.gain.reaching(targets)
+    left = reading.unread(ranks)
+    to_confirm = _by_target(assessment, targets) if is_priced else left
+    columns = {"threshold": thresholds, "rank": ranks, "left": left, "hours": left * hours}
+    confirming = {"rank": reading.read + to_confirm, "left": to_confirm, "hours": to_confirm * hours}
+    return pd.DataFrame(columns | {f"confirmed_{name}": values for name, values in confirming.items()})
+
+
+def _by_target(assessment: Assessment, targets: Numbers) -> NDArray[np.int64]:
+    design, prices, proven = assessment.design, assessment.prices, assessment.proof.recall
+    priced = sorted({proven, *(target for target in (*PRICED_TARGETS, design.target) if target > proven)})
+    left = _between(targets, priced, [prices.by_audit(target, design.claimed) for target in priced])
+    if design.known and (by_cases := prices.by_own_cases(design.known.target)) is not None:
+        left = np.where(targets <= design.known.target, np.minimum(left, by_cases), left)
+    return np.where(targets <= proven, 0, np.maximum(left, 1))
+
+
+def _depths(assessment: Assessment, status: Status, *, is_priced: bool) -> pd.DataFrame:
+    design, total = assessment.design, status.total
+    depths = np.unique([*round_depths(total), design.claimed, total])
+    if not is_priced:
+        return pd.DataFrame({"depth": depths, "left": np.nan})
+    spread = np.geomspace(max(status.confirmed_depth, 1), total, PRICED_DEPTHS).round().astype(int).tolist()
+    priced = sorted({*spread, design.claimed, *(choice.depth for choice in status.choices if choice.depth)})
+    left = _between(depths, priced, [assessment.prices.to_confirm(design.target, depth) for depth in priced])
+    return pd.DataFrame({"depth": depths, "left": np.where(np.isin(depths, priced) | (depths > priced[0]), left, 0)})
+
+
+def _between(points: NDArray[Any], priced: Sequence[float], prices: list[int]) -> NDArray[np.int64]:
+    between = np.interp(points, priced, prices)
+    roughly = np.minimum([rounded(price) for price in between.tolist()], max(prices))
+    return np.where(np.isin(points, priced), between, roughly).astype(np.int64)
 
 
 def _gain(assessment: Assessment) -> pd.DataFrame:
-    labelled = ~assessment.reading.deferred
-    positive, records = assessment.reading.positive[labelled], assessment.reading.records[labelled]
+    reading, verdicts = assessment.reading, assessment.snapshot.verdicts
+    read = np.flatnonzero(reading.has(Mark.DECIDED) & ~reading.has(Mark.IMPORTED))
+    read = read[np.argsort([verdicts[record].entered for record in reading.records[read].tolist()], kind="stable")]
+    positive, places = reading.has(Mark.POSITIVE)[read], reading.places[read]
     at = np.union1d(_thin(np.arange(len(positive))), _thin(np.flatnonzero(positive)))
     found = np.cumsum(positive)[at]
-    prevalence = assessment.forecast.positives / assessment.settings.total if positive.any() else 0.0
+    prevalence = assessment.prices.gain.positives / reading.total if positive.any() else 0.0
     return pd.DataFrame(
         {
             "read": at + 1,
-            "rank": records[at] + 1,
+            "rank": places[at] + 1,
             "positive": positive[at],
             "found": found,
             "precision": found / (at + 1),

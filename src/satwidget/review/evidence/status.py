@@ -5,22 +5,24 @@ from typing import Literal
 
 from satwidget._wording import percent, percent_down
 from satwidget.review.evidence.assessment import Assessment
+from satwidget.review.evidence.choices import Choice, choices_of
+from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.findings import Finding, findings_of
 from satwidget.review.intake.scope import describe
-from satwidget.review.log.settings import Settings
-from satwidget.stopping.proof import Route
+from satwidget.stopping.proof import Proof, Route
+from satwidget.stopping.reading import Mark
 
 StopState = Literal["continue", "likely", "confirmed"]
 
-# The reference's rule is set aside where the review's own labels give the target less chance than this.
-IMPLAUSIBLE = 0.01
 #: In a team a few labels are always waiting.
 WORTH_TELLING = 20
+#: With fewer records left than this, the choices wait until the stop is likely.
+WORTH_CHOOSING = 2000
 
 
 @dataclass(frozen=True)
 class Status:
-    """Where a review stands. Printing it gives the message, the figures and the remarks.
+    """Where a review stands. Printing it gives the message, the figures, the remarks and the choices.
 
     Counts are of records: groups, if the review has them, or else notes.
 
@@ -31,9 +33,9 @@ class Status:
     stop : bool
         True only when the state is "confirmed".
     reviewed : int
-        The records that have a label.
+        The records that were read and labelled here.
     found : int
-        Those of them that are positive.
+        The positives, whether labelled here or imported.
     deferred : int
         The records that are put off. They count as missed positives.
     disputed : int
@@ -41,11 +43,15 @@ class Status:
     unchecked : int
         The records that are chosen for a second label, and still lack it.
     waiting : int
-        The labels that the bound takes in only once a note that was given out before them is decided.
+        The draws that are labelled, but count in full only once an earlier draw is.
     imported : int
-        Of those reviewed, the ones whose labels were made elsewhere.
+        The records whose only label was made elsewhere. They are not among those reviewed.
     total : int
         The records in scope.
+    depth : int or None
+        How many of them, from the top, the state and the figures of recall are about. None stands for all.
+    confirmed_depth : int
+        The most records from the top for which the target is confirmed, whatever `depth` is.
     target : float
         The recall to reach.
     confidence : float
@@ -56,18 +62,21 @@ class Status:
         The 90% interval of that forecast.
     recall_bound : float
         The recall that is proven, at `confidence`.
-    proof : {"ranking", "known cases", "audit", "count"}
+    proof : {"audit", "known cases", "count"}
         What the bound rests on. A "count" takes every unread record as positive.
     audit_bound : float or None
-        The recall that the audit's draws prove alone, if there are any.
+        The recall that the audit's draws prove alone, once it has begun.
     drifted : bool
         Whether the scores or the yield have departed from the reference.
     message : str
         The state in plain words, with its denominator.
     remarks : tuple of str
         What qualifies the message: where it comes from, warnings, and records that count as missed.
+    choices : tuple
+        Once the target is probably reached, the ways to confirm it. Each has its `kind` ("everything", "depth" or
+        "known cases"), its `depth` or number of `cases`, and the `records` and `hours` that it is expected to take.
     findings : tuple
-        What the ranking, the known cases, the audit and the reference each say, as a `topic`, `tone` and `text`.
+        What the audit, the known cases and the reference each say, as a `topic`, `tone` and `text`.
 
     Examples
     --------
@@ -90,6 +99,8 @@ class Status:
     waiting: int
     imported: int
     total: int
+    depth: int | None
+    confirmed_depth: int
     target: float
     confidence: float
     recall_estimate: float
@@ -100,113 +111,117 @@ class Status:
     drifted: bool
     message: str
     remarks: tuple[str, ...]
+    choices: tuple[Choice, ...] = field(repr=False)
     findings: tuple[Finding, ...] = field(repr=False)
 
     def __str__(self) -> str:
-        return "\n".join([self.message, self.figures, *self.remarks])
+        ways = (f"To confirm it for {choice.title}: {choice.price}." for choice in self.choices)
+        return "\n".join([self.message, self.figures, *self.remarks, *ways])
 
     @property
     def figures(self) -> str:
         """The counts, the forecast and the bound, in a line."""
-        line = f"{self.reviewed:,} read, {self.found:,} positive."
+        imported = f" {self.imported:,} imported," if self.imported else ""
+        line = f"{self.reviewed:,} read,{imported} {self.found:,} positive."
         if not self.found:
             return line
         estimate, low, high, bound = map(percent_down, (self.recall_estimate, *self.recall_interval, self.recall_bound))
-        return f"{line} Recall: about {estimate} ({low} to {high}) by the forecast, at least {bound} by the bound."
+        recall = f"Recall in the top {self.depth:,}" if self.depth else "Recall"
+        return f"{line} {recall}: about {estimate} ({low} to {high}) by the forecast, at least {bound} by the bound."
 
 
-def status_of(assessment: Assessment) -> Status:
-    settings, reading, proven = assessment.settings, assessment.reading, assessment.proven
-    state, remarks = _judge(assessment)
-    findings = findings_of(assessment)
-    found, counts = int(reading.positive.sum()), assessment.counts
-    remarks += [finding.text for finding in findings if finding.tone == "warning"]
-    if counts.deferred:
-        remarks.append(f"{counts.deferred:,} deferred: counted as missed positives until labelled.")
-    if counts.disputed:
-        remarks.append(f"{counts.disputed:,} in dispute: whichever label is worse for the stop counts, until a ruling.")
-    if counts.waiting >= WORTH_TELLING and state != "confirmed":
-        remarks.append(f"The bound takes in the last {counts.waiting:,} labels once an earlier note is decided.")
-    if counts.unchecked and state == "confirmed":
-        remarks.append(f"{counts.unchecked:,} still await their second reviewer.")
-    if counts.imported:
-        remarks.append(f"{counts.imported:,} labels are imported: taken as right, but no evidence about the rest.")
-    if counts.before_growth and state != "confirmed":
-        remarks.append(f"Notes were added, so the bound began anew after {counts.before_growth:,} records.")
-    if assessment.unranked and proven.route != "known cases":
-        remarks.append(
-            f"{assessment.unranked:,} without a score come last, and the bound counts them as missed until they are "
-            "read. A new review with a min_score in its scope would leave them out."
-        )
-    if on_order := settings.order.remark(found):
-        remarks.append(on_order)
-    if assessment.ranker_fault:
-        remarks.append(f"Retraining failed, so the order is as before. {assessment.ranker_fault}")
-    low, high = assessment.forecast.interval
+def status_of(assessment: Assessment, pace: float | None) -> Status:
+    """`pace` is the reviewer's seconds for a record, if that is known."""
+    design, proof, counts, forecast = assessment.design, assessment.proof, assessment.counts, assessment.forecast
+    damage, findings, chance = assessment.snapshot.damage, findings_of(assessment), forecast.probability(design.target)
+    state: StopState = "confirmed" if proof.is_confirmed else "likely" if chance >= design.confidence else "continue"
+    if damage:
+        state = "continue"
+    remarks = [finding.text for finding in findings if finding.tone == "warning"] + _remarks(assessment)
+    choices: tuple[Choice, ...] = ()
+    if state == "likely":
+        choices = choices_of(assessment, pace)
+    elif state == "continue" and not damage and chance >= 0.5 and _is_far_off(assessment):
+        choices = choices_of(assessment, pace)
+        remarks.insert(0, "The target is probably reached, though the forecast is not yet sure of it.")
+    low, high = forecast.interval
     return Status(
         state=state,
         stop=state == "confirmed",
-        reviewed=len(reading.records) - counts.deferred,
-        found=found,
+        reviewed=counts.read,
+        found=counts.found,
         deferred=counts.deferred,
         disputed=counts.disputed,
         unchecked=counts.unchecked,
         waiting=counts.waiting,
         imported=counts.imported,
-        total=settings.total,
-        target=assessment.target,
-        confidence=settings.confidence,
+        total=design.ranking.total,
+        depth=design.claimed if design.claimed < design.ranking.total else None,
+        confirmed_depth=0 if damage else proof.confirmed_depth(),
+        target=design.target,
+        confidence=design.confidence,
         # A forecast below what is proven would only confuse.
-        recall_estimate=max(assessment.forecast.recall, proven.recall),
-        recall_interval=(max(low, proven.recall), max(high, proven.recall)),
-        recall_bound=proven.recall,
-        proof=proven.route,
-        audit_bound=proven.by_audit,
+        recall_estimate=max(forecast.recall, proof.recall),
+        recall_interval=(max(low, proof.recall), max(high, proof.recall)),
+        recall_bound=proof.recall,
+        proof=proof.route,
+        audit_bound=proof.by_audit,
         drifted=assessment.drifted,
-        message=assessment.damage or _message(state, assessment.target, found, settings),
+        message=damage or _message(state, assessment),
         remarks=tuple(remarks),
+        choices=choices,
         findings=findings,
     )
 
 
-def _judge(assessment: Assessment) -> tuple[StopState, list[str]]:
-    """The state, with what there is to say about where it comes from."""
-    proven, target, confidence = assessment.proven, assessment.target, assessment.settings.confidence
-    if assessment.damage:
-        return "continue", []
-    if proven.recall >= target:
-        grounds = {
-            "known cases": ["This rests on the known cases being typical of all positives."],
-            "audit": ["This rests on the random audit alone."],
-        }
-        return "confirmed", grounds.get(proven.route, [])
-    if proven.doubt in ("rising", "audit"):
-        return "continue", []
-    chance = assessment.forecast.probability(target)
-    if chance >= confidence:
-        return "likely", []
-    reference = assessment.trusted_reference
-    rank = reference.likely_rank(target, confidence) if reference else None
-    if reference is None or rank is None or rank > assessment.reading.head:
-        return "continue", []
-    if chance < IMPLAUSIBLE:
-        return "continue", ["The reference review would stop here, but your labels speak against it."]
-    read, positive = len(reference.cohort), reference.cohort.labels.sum()
-    return "likely", [f"This rests on the reference review, where {positive:,} of {read:,} read were positive."]
+def _is_far_off(assessment: Assessment) -> bool:
+    design = assessment.design
+    if assessment.reading.undecided(design.claimed) < WORTH_CHOOSING:
+        return False
+    return assessment.prices.to_confirm(design.target, design.claimed) >= max(WORTH_CHOOSING, assessment.reading.read)
 
 
-def _message(state: StopState, target: float, found: int, settings: Settings) -> str:
-    positives = f"the positive {settings.unit} among these {settings.total:,}"
-    confidence = f"({percent(settings.confidence)} confidence)"
-    if state == "confirmed" and not found:
-        message = f"Confirmed: none of these {settings.total:,} {settings.unit} is positive {confidence}."
-    elif state == "confirmed":
-        message = f"Confirmed: at least {percent(target)} of {positives} are found {confidence}."
-    elif state == "likely":
-        message = f"Likely reached: {percent(target)} of {positives} are probably found. Read on to be sure."
-    else:
-        message = f"Keep reading: the target is to find {percent(target)} of {positives}."
-    if not settings.scope:
-        return message
-    left_out = settings.records.count(settings.records_left_out, settings.notes_left_out)
-    return f"{message} The scope ({describe(settings.scope)}) leaves out {left_out}."
+def _remarks(assessment: Assessment) -> list[str]:
+    counts, is_confirmed, remarks = assessment.counts, assessment.proof.is_confirmed, []
+    if counts.deferred:
+        remarks.append(f"{counts.deferred:,} deferred: counted as missed positives until labelled.")
+    if counts.disputed:
+        remarks.append(f"{counts.disputed:,} in dispute: whichever label is worse for the stop counts, until a ruling.")
+    if not is_confirmed and _is_held_up(assessment):
+        remarks.append("They are all that holds up the stop.")
+    if counts.waiting >= WORTH_TELLING and not is_confirmed:
+        remarks.append(f"The last {counts.waiting:,} labels count in full once an earlier note is decided.")
+    if counts.unchecked and is_confirmed:
+        remarks.append(f"{counts.unchecked:,} still await their second reviewer.")
+    if counts.presumed and not is_confirmed:
+        remarks.append(f"{counts.presumed:,} imported negatives count as unread, and the audit may offer them.")
+    if counts.rechecked_positive:
+        remarks.append(f"Imported negatives that turned out positive: {counts.rechecked_positive:,}.")
+    if on_order := assessment.settings.order.remark(counts.found):
+        remarks.append(on_order)
+    if assessment.ranker_fault:
+        remarks.append(f"Retraining failed, so the order is as before. {assessment.ranker_fault}")
+    return remarks
+
+
+def _is_held_up(assessment: Assessment) -> bool:
+    """Whether the stop would be confirmed if the deferred and the disputed were negative."""
+    reading = assessment.reading
+    if not (unsure := reading.records[reading.has(Mark.UNSURE)].tolist()):
+        return False
+    return Proof(assessment.design, reading.supposing_negative(unsure), assessment.snapshot.covers).is_confirmed
+
+
+def _message(state: StopState, assessment: Assessment) -> str:
+    settings, target = assessment.settings, percent(assessment.design.target)
+    claim = Claim(assessment.proof, settings.unit)
+    first = {
+        "confirmed": claim.confirmed(),
+        "likely": f"Likely reached: {target} of {claim.positives} are probably found. Read on to be sure.",
+        "continue": f"Keep reading: the target is to find {target} of {claim.positives}.",
+    }
+    sentences = [first[state], *claim.limits]
+    if settings.scope:
+        left_out = settings.records.count(settings.records_left_out, settings.notes_left_out)
+        sentences.append(f"The scope ({describe(settings.scope)}) leaves out {left_out}.")
+    return " ".join(sentences)

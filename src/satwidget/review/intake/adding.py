@@ -1,7 +1,7 @@
 """Adding notes to a running review. All that can be is worked out before colleagues have to wait for the lock."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -89,7 +89,15 @@ class Addition:
             tables.add_notes(new)
             origin = {"sources": [*settings.sources, *self._reader.paths], "additions": [*settings.additions, start]}
             event = NotesAdded(reviewer=reviewer, totals=totals, receipt=asdict(self.receipt()), reopened=reopened)
+            if transaction.state.draws.ledger.passes:
+                event = replace(event, renumbered=self._renumbering(old))
             transaction.append(event, settings=totals | origin)
+
+    def _renumbering(self, old: pd.DataFrame) -> NDArray[np.int64]:
+        """The number that each stored record will have."""
+        tops, numbers = self._stored["top"].to_numpy(np.bool_), np.zeros(self._settings.total, dtype=np.int64)
+        numbers[self._stored["record"][tops].to_numpy(np.int64)] = old["record"][tops].to_numpy(np.int64)
+        return numbers
 
     def _new_texts(self, title: str, share: float) -> Iterator[tuple[NDArray[np.int64], list[bytes | None]]]:
         """Reads the source again, with a progress bar that this fills to `share`."""

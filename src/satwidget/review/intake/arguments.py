@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from satwidget._checks import as_audit, as_confidence, as_keywords, as_target
+from satwidget._checks import as_audit, as_confidence, as_depth, as_keywords, as_target
 from satwidget._columns import plain
 from satwidget.clinical.vocabulary import check_terms
 from satwidget.errors import SatwidgetError
@@ -42,6 +42,7 @@ def check_arguments(**arguments: Any) -> dict[str, Any]:
         "examples": partial(_ids, "examples"),
         "learn": _learn,
         "audit": as_audit,
+        "depth": as_depth,
         "double": _double,
         "fields": check_fields,
         "terms": check_terms,

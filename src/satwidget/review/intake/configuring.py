@@ -8,11 +8,12 @@ import numpy as np
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.intake.fields import check_kept
-from satwidget.review.log.events import Configured, ThresholdMoved
+from satwidget.review.log.events import Configured, DepthSet, ThresholdMoved
 from satwidget.review.log.known import known_records
 from satwidget.review.log.settings import Settings, frozen, without_identifiers
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import LogTransaction
+from satwidget.stopping.design import AuditMode
 from satwidget.store import Transaction
 
 #: What may not change once the review is created, and why.
@@ -34,9 +35,12 @@ def configure(transaction: LogTransaction, reviewer: str, given: Mapping[str, An
     changed = replace(transaction.settings, **changes)
     _check_allowed(transaction.settings, changed, transaction.state)
     check_consistent(transaction.tables, changed)
-    transaction.append(Configured(reviewer=reviewer, settings=without_identifiers(changes)), settings=changes)
+    # First, since known cases that are given now prove the target that is in force.
     if "target" in changes:
         set_target(transaction, reviewer, changed.target)
+    transaction.append(Configured(reviewer=reviewer, settings=without_identifiers(changes)), settings=changes)
+    if "depth" in changes:
+        set_depth(transaction, reviewer, changed.depth)
     if "audit" in changes:
         set_audit(transaction, reviewer, changed.audit)
 
@@ -48,9 +52,16 @@ def set_target(transaction: LogTransaction, reviewer: str, target: float) -> int
     return transaction.revision
 
 
-def set_audit(transaction: LogTransaction, reviewer: str, share: float) -> None:
-    if share != transaction.state.audit.share:
-        transaction.append(transaction.state.audit_event(reviewer, share))
+def set_depth(transaction: LogTransaction, reviewer: str, depth: int | None) -> int:
+    """Returns the revision that has it."""
+    if depth != transaction.state.depth:
+        transaction.append(DepthSet(reviewer=reviewer, depth=depth))
+    return transaction.revision
+
+
+def set_audit(transaction: LogTransaction, reviewer: str, mode: AuditMode) -> None:
+    if mode != transaction.state.mixing.mode:
+        transaction.append(transaction.state.audit_event(reviewer, mode))
 
 
 def check_consistent(tables: Transaction, settings: Settings) -> None:
@@ -83,13 +94,17 @@ def _check_allowed(old: Settings, new: Settings, state: State) -> None:
             "This review was created with another model of patients, or another top, and its cards cannot change. "
             "Open it with satwidget.Review(path), or start a new review under another name."
         )
-    has_begun = state.first_target is not None
-    if has_begun and old.known != new.known:
+    if old.known != new.known and state.draws.ledger.passes:
         raise SatwidgetError(
-            "Known cases cannot change once labelling has begun: a proof chosen after a look at the labels no "
-            "longer holds. Leave known= out, or start a new review under another name."
+            "Known cases cannot be given once the audit has drawn, since the two proofs have to share the risk from "
+            "the start. The review carries on without them. To read less, choose a depth."
         )
-    if has_begun and old.known and old.order.is_fixed != new.order.is_fixed:
+    if old.known != new.known and old.known and state.has_begun and not state.known_outgrown:
+        raise SatwidgetError(
+            "This review has its known cases, which cannot change once labelling has begun: a proof chosen after a "
+            "look at the labels no longer holds. Leave known= out, or start a new review under another name."
+        )
+    if state.has_begun and old.known and old.order.is_fixed != new.order.is_fixed:
         raise SatwidgetError(
             "learn= cannot change once labelling has begun, since the known cases prove one order of reading. "
             "Leave learn= and ranker= out, or start a new review under another name."

@@ -13,7 +13,7 @@ from satwidget.review.intake.arguments import unit_for
 from satwidget.review.intake.configuring import check_consistent
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.intake.starting_order import with_records
-from satwidget.review.log.events import Created, Event
+from satwidget.review.log.events import Created, DepthSet, Event
 from satwidget.review.log.paging import pages_of
 from satwidget.review.log.settings import Settings, without_identifiers
 from satwidget.review.log.state import State
@@ -81,8 +81,10 @@ def create_review(store: Store, source: Source, setup: Setup, reviewer: str) -> 
 def _start_log(tables: Transaction, settings: Settings, reviewer: str) -> None:
     stored = settings.stored()
     events: list[Event] = [Created(reviewer=reviewer, target=settings.target, settings=without_identifiers(stored))]
-    if settings.audit:
-        events.append(State().audit_event(reviewer, settings.audit))
+    if settings.audit != "auto":
+        events.append(State(0).audit_event(reviewer, settings.audit))
+    if settings.depth:
+        events.append(DepthSet(reviewer=reviewer, depth=settings.depth))
     tables.put_settings(stored)
     tables.append(numbered(events, 0, tables.now))
 

@@ -1,4 +1,4 @@
-"""Labels that were made elsewhere. They take their records out of the queue, and place no bet."""
+"""Labels that were made elsewhere. They take their records out of the ranked queue."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -68,7 +68,7 @@ def read_labels(
     return LabelTable(rows.astype(object).where(rows.notna(), None), counts, paths, settings)
 
 
-def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable) -> Receipt:
+def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable, *, trusted: bool) -> Receipt:
     """No label that was made here is replaced."""
     transaction.check_no_notes_added(table.settings)
     settings = transaction.settings
@@ -77,7 +77,8 @@ def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable)
     events, left_out = [], Counter(table.counts.left_out)
     for row in table.rows.to_dict("records"):
         standing = transaction.state.decisions.standing(row["record"])
-        if standing and standing.label == row["label"]:
+        gains_trust = trusted and transaction.state.marks.is_unread(row["record"])
+        if standing and standing.label == row["label"] and not gains_trust:
             left_out["labelled alike already"] += 1
         elif standing and not isinstance(standing, Imported):
             left_out["decided otherwise in this review, which stands"] += 1
@@ -86,6 +87,7 @@ def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable)
                 Imported(
                     reviewer=row["reviewer"] or reviewer,
                     imported_by=reviewer,
+                    trusted=trusted,
                     note=int(row["position"]),
                     record=int(row["record"]),
                     label=row["label"],
@@ -96,6 +98,9 @@ def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable)
         transaction.append(*events, settings={"sources": [*settings.sources, *table.paths]})
     remarks = Counter(table.counts.remarks)
     remarks["of those kept are positive"] = sum(settings.is_positive[str(event.label)] for event in events)
+    if not trusted:
+        negative = len(events) - remarks["of those kept are positive"]
+        remarks["of those kept are negative, and stay open to the audit"] = negative
     return replace(table.counts, left_out=left_out, remarks=remarks).receipt("labels", len(events))
 
 

@@ -27,7 +27,7 @@ def _numbered(notes: pd.DataFrame) -> pd.DataFrame:
     """For each note its `record`, the place in that order from 0, and whether it is the `top` note offered.
 
     Higher scores come first and missing ones last. Ties go by a hash of the id: the file's own order, or the
-    ids', may follow the date or the diagnosis, and would break the bound's assumption.
+    ids', may follow the date or the diagnosis, and the forecast takes equal scores to be in random order.
     """
     scores = notes["score"].to_numpy() if "score" in notes else np.zeros(len(notes))
     tied, hashes = pd.Index(scores).duplicated(keep=False), np.zeros(len(notes), dtype=np.uint64)

@@ -6,7 +6,7 @@ from collections.abc import Container
 from satwidget.review.log.events import BadEventError, Decision, Imported, Labelled, SecondLabel, Undone
 from satwidget.review.log.turns import Turn
 from satwidget.review.log.verdicts import Verdict
-from satwidget.stopping.audit import is_drawn
+from satwidget.stopping.mixing import is_drawn
 
 
 class Decisions:
@@ -44,12 +44,15 @@ class Decisions:
         passes = verdict.passes_by(reviewer)
         return Verdict.of(None, 0, (passes[-1],)) if passes else None
 
-    def add(self, decision: Decision, turn: Turn | None) -> None:
-        """`turn` counts only for a record's first decision."""
-        if earlier := self.verdicts.get(decision.record):
-            self._put(Verdict.of(earlier.turn, earlier.entered, (*earlier.decisions, decision)))
+    def add(self, decision: Decision, turn: Turn | None, *, is_first: bool) -> Verdict:
+        """A decision `is_first` if its record was unread or only presumed negative. Only then does `turn` count."""
+        if is_first:
+            presumed = self.verdicts.pop(decision.record, None)
+            verdict = Verdict.of(turn, (turn or decision).number, (*(presumed.decisions if presumed else ()), decision))
         else:
-            self._put(Verdict.of(turn, (turn or decision).number, (decision,)))
+            earlier = self.verdicts[decision.record]
+            verdict = Verdict.of(earlier.turn, earlier.entered, (*earlier.decisions, decision))
+        self._put(verdict)
         if not isinstance(decision, Imported):
             self.by_reviewer[decision.reviewer][decision.number] = decision
         if decision.label is not None:
@@ -57,9 +60,10 @@ class Decisions:
         for name, value in decision.fields.items():
             self.used_fields[name].add(value)
         self.changed_at = decision.number
+        return verdict
 
     def undo(self, event: Undone) -> Verdict | None:
-        """Returns the verdict that the record had, if it now has none."""
+        """Returns the verdict that the record has now, if any."""
         verdict = self.verdicts.get(event.record)
         undone = verdict and next((one for one in verdict.decisions if one.number == event.undoes), None)
         if not verdict or not undone:
@@ -68,9 +72,10 @@ class Decisions:
         self.by_reviewer.get(undone.reviewer, {}).pop(undone.number, None)
         if others := tuple(one for one in verdict.decisions if one is not undone):
             self._put(Verdict.of(verdict.turn, verdict.entered, others))
-            return None
-        self.unchecked.pop(event.record, None)
-        return self.verdicts.pop(event.record)
+        else:
+            self.unchecked.pop(event.record, None)
+            del self.verdicts[event.record]
+        return self.verdicts.get(event.record)
 
     def reopen(self, notes: Container[int]) -> list[int]:
         """Set aside the verdicts that stand on these notes, and return their records."""

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
 
+from satwidget.stopping.design import AuditMode
+from satwidget.stopping.ledger import Integers
+from satwidget.stopping.passes import Pass
+
 
 class BadEventError(Exception):
     """An event cannot have come from this review. The message completes "It ...", and quotes nothing from it."""
@@ -73,11 +77,19 @@ class ThresholdMoved(Event):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class DepthSet(Event):
+    kind = "depth set"
+
+    #: None for all records.
+    depth: int | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class AuditSet(Event):
     kind = "audit set"
 
-    share: float
-    #: The first turn to which the share applies.
+    mode: AuditMode
+    #: The first turn to which that applies, and the seed that says which turns a share makes draws.
     turn: int
     seed: str
 
@@ -91,9 +103,24 @@ class NotesAdded(Event):
     receipt: Mapping[str, Any]
     #: The notes on which groups had been labelled negative that now have a new top note, and are offered again.
     reopened: tuple[int, ...]
+    #: The new number of each earlier record. It is logged only if there are passes, which go by the old ones.
+    renumbered: Integers | None = None
 
 
 # The queue
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class PassBegun(Event):
+    """It ends the pass before it, at that one's latest draw."""
+
+    kind = "pass begun"
+
+    draws: Pass
+    #: The same for all passes of a review.
+    seed: str
+    #: None if its places are those of a fixed order. With a learner, the records that it adds to the logged order.
+    learnt: Integers | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -139,7 +166,7 @@ class Decision(NoteEvent):
     label: str | None
     comment: str = ""
     fields: Mapping[str, Any] = field(default_factory=dict)
-    #: Whether the queue was offering this very note. Only then is its label evidence about the unread ones.
+    #: Whether the queue was offering this record, and whether that was as a draw.
     in_turn: bool = False
     drawn: bool = False
 
@@ -175,6 +202,8 @@ class Imported(Decision):
     kind = "imported"
 
     imported_by: str
+    #: Otherwise a negative one is only presumed, and its record stays open to the audit.
+    trusted: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)

@@ -18,10 +18,11 @@ def known_records(tables: Transaction, ids: Sequence[str]) -> NDArray[np.int64]:
         matches = max(matches, tables.records_of("group", ids), key=lambda rows: len(dict(rows)))
     if missing := len(ids) - len(dict(matches)):
         raise SatwidgetError(
-            f"{missing:,} of the {len(ids):,} ids in known are not in these notes. Give the ids of notes or, with "
-            "group=, those of groups. Check for lost leading zeros, and leave out cases from outside this cohort."
+            f"{missing:,} of the {len(ids):,} ids of known cases are not in these notes. Give the ids of notes or, in "
+            "a review of groups, those of groups. Check for lost leading zeros, and leave out any heading, and cases "
+            "from outside this cohort."
         )
     records = sorted({record for _, record in matches if record is not None})
     if not records:
-        raise SatwidgetError("All the known cases are outside this review's scope. Leave known= out, or widen it.")
+        raise SatwidgetError("All the known cases are outside this review's scope. Give others, or widen it.")
     return np.array(records, dtype=np.int64)

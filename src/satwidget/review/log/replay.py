@@ -10,9 +10,11 @@ from satwidget.errors import SatwidgetError
 from satwidget.review.log import upgrade
 from satwidget.review.log.events import BadEventError, Configured, Created, Imported, NotesAdded
 from satwidget.review.log.known import known_records
-from satwidget.review.log.rows import event_of
+from satwidget.review.log.rows import event_of, renumberings_in
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
+from satwidget.review.log.ties import ties_among
+from satwidget.stopping.curves import Ranking
 from satwidget.store import EventRow, Transaction
 
 #: The kinds of event that come with a change of the stored settings.
@@ -38,10 +40,10 @@ class Replay:
     read_profiles: upgrade.ProfileReader
     _known: NDArray[np.int64] | None
     _scores: NDArray[np.float64] | None
+    _ranking: Ranking | None
 
     def __init__(self, tables: Transaction, name: str) -> None:
-        self._name = name
-        self._restart()
+        self._name, self.revision = name, 0
         self._read_settings(tables)
 
     def advance(self, tables: Transaction, rows: Sequence[EventRow]) -> None:
@@ -52,14 +54,16 @@ class Replay:
                 self._read_settings(tables)
             if NotesAdded.kind in kinds:
                 # Every record has a new number.
-                self._restart()
-                rows = tables.events_from(0)
+                self.revision, rows = 0, tables.events_from(0)
+        if not self.revision:
+            self.state, self.bad_events = State(self.settings.total, list(renumberings_in(rows, self.settings))), []
+        is_positive = self.settings.is_positive
         for row in rows:
             if row.number > self.revision + 1:
                 self.bad_events.append(BadEvent(self.revision + 1, "is missing"))
             self.revision = row.number
             try:
-                self.state.apply(event_of(upgrade.row(row), self.settings))
+                self.state.apply(event_of(upgrade.row(row), self.settings), is_positive)
             except BadEventError as error:
                 self.bad_events.append(BadEvent(row.number, str(error)))
         if not self.revision and not self.bad_events:
@@ -90,8 +94,12 @@ class Replay:
             self._scores = tables.record_scores()
         return self._scores
 
-    def _restart(self) -> None:
-        self.state, self.revision, self.bad_events = State(), 0, []
+    def ranking(self, tables: Transaction) -> Ranking:
+        if self._ranking is None:
+            self._ranking = self.settings.order.ranking(
+                lambda scored: ties_among(scored, lambda record: tables.top_note(record).score)
+            )
+        return self._ranking
 
     def _read_settings(self, tables: Transaction) -> None:
         try:
@@ -100,4 +108,4 @@ class Replay:
         except (LookupError, TypeError, ValueError):
             raise SatwidgetError(f"The settings of {self._name} are damaged. Restore it from a copy.") from None
         self.format, self.read_profiles = stored["format"], upgrade.profile_reader(stored)
-        self._known = self._scores = None
+        self._known = self._scores = self._ranking = None

@@ -1,9 +1,15 @@
 """Events as rows of the log, and back. What has no column of its own goes into the row's `detail`, as JSON."""
 
-from collections.abc import Mapping
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
+import numpy as np
+
+from satwidget.notes.scan import MOST_ROWS
 from satwidget.review.log.events import (
     Adjudicated,
     Annotated,
@@ -13,6 +19,7 @@ from satwidget.review.log.events import (
     Created,
     Decision,
     Deferred,
+    DepthSet,
     Event,
     Imported,
     Labelled,
@@ -20,6 +27,7 @@ from satwidget.review.log.events import (
     NoteEvent,
     NotesAdded,
     Offered,
+    PassBegun,
     Passed,
     Released,
     Retrained,
@@ -28,6 +36,9 @@ from satwidget.review.log.events import (
     Undone,
 )
 from satwidget.review.log.settings import Settings
+from satwidget.stopping.design import AuditMode
+from satwidget.stopping.ledger import Integers
+from satwidget.stopping.passes import Pass
 from satwidget.store import EventRow
 
 Value = TypeVar("Value")
@@ -55,15 +66,23 @@ def _detail_of(event: Event) -> dict[str, Any]:
         case Configured():
             return dict(event.settings)
         case AuditSet():
-            return {"share": event.share, "turn": event.turn, "seed": event.seed}
+            # A share of 0 has always meant that the review draws no fixed share.
+            share = 0.0 if event.mode == "auto" else event.mode
+            return {"share": share, "turn": event.turn, "seed": event.seed, **_without_blanks(never=event.mode == 0)}
+        case DepthSet():
+            return {"depth": event.depth}
+        case PassBegun(draws=draws):
+            detail = {"seed": event.seed, "level": draws.level, "stakes": list(map(list, draws.stakes))}
+            return detail | _without_blanks(anew=draws.anew, learnt=_packed(event.learnt))
         case NotesAdded():
-            return {**event.totals, "receipt": event.receipt, "reopened": event.reopened}
+            renumbered = _without_blanks(renumbered=_packed(event.renumbered))
+            return {**event.totals, "receipt": event.receipt, "reopened": event.reopened, **renumbered}
         case Retrained():
             return {"model": event.model, "labels": event.labels, "positive": event.positive, "seconds": event.seconds}
         case Offered():
             return _without_blanks(lease=event.lease and event.lease._asdict(), drawn=event.drawn)
         case Imported():
-            return _without_blanks(by=event.imported_by, fields=event.fields)
+            return _without_blanks(by=event.imported_by, trusted=event.trusted, fields=event.fields)
         case Decision():
             return _without_blanks(drawn=event.drawn, fields=event.fields)
         case Undone():
@@ -97,8 +116,16 @@ def event_of(row: EventRow, settings: Settings) -> Event:
         if row.kind in _DECISIONS:
             return _decision(row, detail, common, settings)
         return _note_event(row, detail, common)
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except (LookupError, TypeError, ValueError, OverflowError, zlib.error):
         raise BadEventError("is incomplete or garbled") from None
+
+
+def renumberings_in(rows: Iterable[EventRow], settings: Settings) -> Iterator[Integers | None]:
+    """What a `State` has to know beforehand. An event that is bad is left out here, as it will be there."""
+    for row in rows:
+        if row.kind == NotesAdded.kind:
+            with suppress(BadEventError):
+                yield _typed(event_of(row, settings), NotesAdded).renumbered
 
 
 def _decision(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any], settings: Settings) -> Decision:
@@ -109,7 +136,7 @@ def _decision(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any], 
     if not all(isinstance(value, str | int | float) for value in fields.values()):
         raise TypeError
     if kind is Imported:
-        common["imported_by"] = _typed(detail["by"], str)
+        common["imported_by"], common["trusted"] = _typed(detail["by"], str), "trusted" in detail
     comment = _typed(row.comment or "", str)
     return kind(
         **common, label=row.label, comment=comment, fields=fields, in_turn=bool(row.in_turn), drawn="drawn" in detail
@@ -149,11 +176,23 @@ def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, An
             return ThresholdMoved(**common, target=_target(row.target))
         case AuditSet.kind:
             turn, seed = _typed(detail["turn"], int), _typed(detail["seed"], str)
-            return AuditSet(**common, share=_share(detail["share"]), turn=turn, seed=seed)
+            mode: AuditMode = 0.0 if "never" in detail else _share(detail["share"]) or "auto"
+            return AuditSet(**common, mode=mode, turn=turn, seed=seed)
+        case DepthSet.kind:
+            if detail["depth"] is not None and _typed(detail["depth"], int) < 1:
+                raise ValueError
+            return DepthSet(**common, depth=detail["depth"])
+        case PassBegun.kind:
+            stakes = tuple((_typed(end, int), _typed(stake, float)) for end, stake in detail["stakes"])
+            if not (draws := Pass(float(detail["level"]), stakes, "anew" in detail)).is_sound():
+                raise ValueError
+            learnt = _unpacked(detail.get("learnt"))
+            return PassBegun(**common, draws=draws, seed=_typed(detail["seed"], str), learnt=learnt)
         case NotesAdded.kind:
-            totals = {name: count for name, count in detail.items() if name not in ("receipt", "reopened")}
-            reopened = tuple(map(int, detail["reopened"]))
-            return NotesAdded(**common, totals=totals, receipt=dict(detail["receipt"]), reopened=reopened)
+            totals = dict(detail)
+            receipt, reopened = dict(totals.pop("receipt")), tuple(map(int, totals.pop("reopened")))
+            renumbered = _unpacked(totals.pop("renumbered", None))
+            return NotesAdded(**common, totals=totals, receipt=receipt, reopened=reopened, renumbered=renumbered)
         case Retrained.kind:
             return Retrained(**common, **detail)
     raise BadEventError("is of a kind that this satwidget does not know")
@@ -165,6 +204,20 @@ def _lease(detail: Mapping[str, Any]) -> Lease | None:
     if not 0 <= _typed(lease["process"], int) < 2**32:
         raise ValueError
     return Lease(lease["machine"], lease["process"], None if lease["uptime"] is None else float(lease["uptime"]))
+
+
+def _packed(records: Integers | None) -> str | None:
+    """Their differences as 32-bit little-endian numbers, compressed by zlib, in Base64."""
+    if records is None:
+        return None
+    return b64encode(zlib.compress(np.diff(records, prepend=0).astype("<i4").tobytes(), level=1)).decode()
+
+
+def _unpacked(text: str | None) -> Integers | None:
+    if text is None:
+        return None
+    differences = zlib.decompressobj().decompress(b64decode(text), 4 * MOST_ROWS)
+    return np.cumsum(np.frombuffer(differences, dtype="<i4"), dtype=np.int64)
 
 
 def _share(value: Any) -> float:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from satwidget.errors import SatwidgetError
 from satwidget.review.parts.orders import LearntOrder, Order, RandomOrder, ScoreOrder
 from satwidget.review.parts.records import Groups, Patients, Records
+from satwidget.stopping.design import AuditMode
 
 #: For each field, its name and either its kind or its choices.
 FieldDefinitions = tuple[tuple[str, str | tuple[str, ...]], ...]
@@ -43,8 +44,9 @@ class Settings:
     saturation_model: str = "polynomial"
     #: The ids of the known cases.
     known: tuple[str, ...] = field(default=(), repr=False)
-    #: The last share passed as an argument. The one in force is in the log.
-    audit: float = 0.0
+    #: The last of each that was passed as an argument. Those in force are in the log.
+    audit: AuditMode = "auto"
+    depth: int | None = None
     #: The share of the labelled records that a second reviewer reads blind.
     double: float = 0.0
     #: What is asked beside the label.

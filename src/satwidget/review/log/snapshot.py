@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,12 @@ from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
 from satwidget.review.log.turns import Turn
 from satwidget.review.log.verdicts import Verdict
-from satwidget.review.parts.ranks import Ranks
+from satwidget.stopping.curves import Ranking
 from satwidget.stopping.design import Design
+from satwidget.stopping.known import KnownCases
+from satwidget.stopping.ledger import Covers
+from satwidget.stopping.ranks import Ranks
+from satwidget.stopping.reading import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,21 +27,20 @@ class Snapshot:
     revision: int
     settings: Settings
     design: Design
-    target: float
-    first_target: float | None
     verdicts: Mapping[int, Verdict]
     by_reviewer: Mapping[str, Sequence[Decision]]
     outranked: Mapping[int, Decision]
     unchecked: int
     open: Mapping[int, Turn]
-    #: How many records the order has given out.
-    chosen: int
+    marks: NDArray[np.uint8]
     ranks: Ranks
-    first_undecided: int
+    head: int
     grown_at: int
-    #: The records of the known cases, and whether notes were added since they were given.
+    #: The audit's books, if it has had a pass, and how often it began anew.
+    covers: Covers | None
+    restarts: int
+    #: The records of the known cases, also where the design has set them aside.
     known: NDArray[np.int64]
-    known_outgrown: bool
     #: The records' scores from high to low, if the review has a reference to apply to them.
     scores: NDArray[np.float64] | None
     #: What is wrong with the log, if anything.
@@ -47,29 +51,40 @@ class Snapshot:
         cls,
         state: State,
         settings: Settings,
+        ranking: Ranking,
         known: NDArray[np.int64],
         scores: NDArray[np.float64] | None = None,
         revision: int = 0,
         damage: str | None = None,
     ) -> "Snapshot":
-        decisions = state.decisions
+        decisions, order, cases = state.decisions, settings.order, None
+        # They are no sample of notes that were added since.
+        if len(known) and not state.known_outgrown:
+            cases = KnownCases(known, state.known_target or state.target, settings.confidence)
+        ranks = order.ranks(state.turns.chosen, state.draws.learnt_ranks)
+        open_places = ranks.places_of(list(state.turns.open))
         return cls(
             revision=revision,
             settings=settings,
-            design=state.design(settings),
-            target=state.target,
-            first_target=state.first_target,
+            design=Design(
+                ranking, state.target, settings.confidence, state.depth, state.mixing.mode, cases, order.is_fixed
+            ),
             verdicts=decisions.verdicts.copy(),
             by_reviewer={name: list(own.values()) for name, own in decisions.by_reviewer.items() if own},
             outranked=decisions.outranked.copy(),
             unchecked=len(decisions.unchecked),
             open=state.turns.open.copy(),
-            chosen=len(state.turns.chosen),
-            ranks=settings.order.ranks(state.turns.chosen),
-            first_undecided=state.first_undecided,
+            marks=state.marks.array(),
+            ranks=ranks,
+            head=order.head(len(state.turns.chosen), open_places, state.first_undecided),
             grown_at=state.grown_at,
+            covers=state.draws.ledger.covers(),
+            restarts=state.draws.ledger.restarts,
             known=known,
-            known_outgrown=state.known_outgrown,
             scores=scores,
             damage=damage,
         )
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading.of(self.marks, self.head, self.ranks)

@@ -1,8 +1,10 @@
 """What a review's log amounts to. Undo, reopening, crash recovery and `verify` are all this one replay."""
 
+from collections.abc import Mapping, Sequence
 from secrets import token_hex
 
 from satwidget.review.log.decisions import Decisions
+from satwidget.review.log.draws import Draws
 from satwidget.review.log.events import (
     Annotated,
     AuditSet,
@@ -10,19 +12,25 @@ from satwidget.review.log.events import (
     Configured,
     Created,
     Decision,
+    DepthSet,
     Event,
     Imported,
     Lease,
     NotesAdded,
     Offered,
+    PassBegun,
     Released,
     ThresholdMoved,
     Undone,
 )
+from satwidget.review.log.marks import Marks
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.turns import FirstGap, Turns
-from satwidget.stopping.audit import Audit
-from satwidget.stopping.design import Design, Pick
+from satwidget.review.log.verdicts import Verdict
+from satwidget.stopping.design import AuditMode
+from satwidget.stopping.ledger import Integers
+from satwidget.stopping.mixing import Mixing
+from satwidget.stopping.passes import Pass
 
 #: An event that gave its reviewer a note to hold.
 Leased = Offered | Undone
@@ -31,68 +39,92 @@ Leased = Offered | Undone
 class State:
     """Each subject keeps its own books. This class holds the rules that span several."""
 
-    def __init__(self) -> None:
+    def __init__(self, total: int, renumberings: Sequence[Integers | None] = ()) -> None:
+        """`renumberings` are those of all the `NotesAdded` events that will be applied."""
         self.decisions = Decisions()
+        self.marks = Marks(total)
         self.turns = Turns()
+        self.draws = Draws(total, renumberings)
         #: Each reviewer's lease, until they decide its record or let it go.
         self.leases: dict[str, Leased] = {}
         #: By note, each annotator's edits. The adjudicator's are under None.
         self.annotations: dict[int, dict[str | None, list[Annotated]]] = {}
-        self.audit = Audit()
+        self.mixing = Mixing()
         self.target = Settings.target
-        #: The target in force at the first label, which is the one that known cases prove.
-        self.first_target: float | None = None
-        #: The number of the event that last added notes. Earlier labels are no evidence about those.
-        self.grown_at = 0
+        self.depth: int | None = None
+        #: The target that known cases prove: the one in force at the first label, or when they were given after that.
+        self.known_target: float | None = None
         #: Whether notes were added since the known cases were given, which then are no sample of all positives.
         self.known_outgrown = False
+        #: The numbers of the events that last added notes, and that last changed what the audit has to plan for.
+        self.grown_at = self.redesigned_at = 0
         self._double_seed = ""
         self._undecided, self._free = FirstGap(), FirstGap()
 
     def __contains__(self, record: object) -> bool:
-        """Whether a record has left the queue: it is decided, or given out."""
+        """Whether a record has left the ranked queue: it is decided, or given out."""
         return record in self.decisions.verdicts or record in self.turns.open
+
+    def is_free(self, record: int) -> bool:
+        """Whether the audit may give a record out: nobody has read it here or is doing so, and no import settles it."""
+        return self.marks.is_unread(record) and record not in self.turns.open
+
+    @property
+    def has_begun(self) -> bool:
+        return self.known_target is not None
 
     @property
     def first_undecided(self) -> int:
         return self._undecided.among(self.decisions.verdicts)
 
-    def design(self, settings: Settings) -> Design:
-        """The sampling design in force. The known cases, which change no draw, join it in `evidence`."""
-        return Design(settings.total, settings.order.ranked, settings.confidence, settings.order.at_random, self.audit)
+    @property
+    def first_in_queue(self) -> int:
+        """The record that a fixed order offers next. If none is left, that is the number of records."""
+        return self._free.among(self)
 
-    def next_pick(self, settings: Settings) -> Pick | None:
-        """The record for the next turn. Unless that is a draw, a learner may put another in its place."""
-        return self.design(settings).pick(self.turns.count, self._free.among(self), self)
+    def seen_by(self, reviewer: str, record: int) -> Verdict | None:
+        """An imported label is hidden while its record is on offer, since it would give the draw away, and sway it."""
+        return None if record in self.turns.open else self.decisions.seen_by(reviewer, record)
 
-    def audit_event(self, reviewer: str, share: float) -> AuditSet:
+    def audit_event(self, reviewer: str, mode: AuditMode) -> AuditSet:
         """A note that is on offer keeps its turn, and the first seed is kept, so that no draw can be dodged."""
-        return AuditSet(reviewer=reviewer, share=share, turn=self.turns.count, seed=self.audit.seed or token_hex(16))
+        return AuditSet(reviewer=reviewer, mode=mode, turn=self.turns.count, seed=self.mixing.seed or token_hex(16))
 
-    def apply(self, event: Event) -> None:
-        """Raises `BadEventError`, and changes nothing, if the event cannot follow those before it."""
+    def pass_event(self, reviewer: str, draws: Pass, learnt: Integers | None) -> PassBegun:
+        return PassBegun(reviewer=reviewer, draws=draws, seed=self.draws.ledger.seed or token_hex(16), learnt=learnt)
+
+    def apply(self, event: Event, is_positive: Mapping[str, bool]) -> None:
+        """Raises `BadEventError` if the event cannot follow those before it. No label is then changed."""
         if isinstance(event, Created) != (event.number == 1):
             raise BadEventError("is out of its place, since a review is created once and before all else")
         match event:
             case Decision():
-                self._decide(event)
+                self._decide(event, is_positive)
             case Offered(lease=Lease()):
-                self.leases[event.reviewer] = event
-                if event.record not in self:
-                    self.turns.open[event.record] = self.turns.give(event)
+                self._offer(event)
             case Released():
                 self.leases.pop(event.reviewer, None)
             case Undone():
-                self._undo(event)
+                self._undo(event, is_positive)
+            case PassBegun():
+                self.draws.begin(event, self.marks.suspects, self.is_free)
             case Annotated():
                 edits = self.annotations.setdefault(event.note, {})
                 edits.setdefault(None if event.ruling else event.reviewer, []).append(event)
+            case Configured() | ThresholdMoved() | DepthSet() | AuditSet() | NotesAdded():
+                self._redesign(event)
+
+    def _redesign(self, event: Event) -> None:
+        self.redesigned_at = event.number
+        match event:
             case Configured():
                 self._configure(event)
             case ThresholdMoved():
                 self.target = event.target
+            case DepthSet():
+                self.depth = event.depth
             case AuditSet():
-                self.audit = Audit(event.seed, (*self.audit.shares, (event.turn, event.share)))
+                self.mixing = Mixing(event.seed, (*self.mixing.modes, (event.turn, event.mode)))
             case NotesAdded():
                 self._grow(event)
 
@@ -101,35 +133,62 @@ class State:
             self.target, self._double_seed = event.target, f"double {event.time.isoformat()}"
         if event.names_known_cases:
             self.known_outgrown = False
+            self.known_target = self.target if self.has_begun else None
         if event.double is not None:
             self.decisions.set_double(event.double, self._double_seed)
 
-    def _decide(self, decision: Decision) -> None:
-        if self.first_target is None:
-            self.first_target = self.target
-        turn = None
-        if decision.record not in self.decisions.verdicts:
+    def _offer(self, event: Offered) -> None:
+        record = event.record
+        if self.is_free(record) and (event.drawn or record not in self):
+            if event.drawn:
+                self.draws.take(record, self.is_free)
+            self.turns.open[record] = self.turns.give(event)
+            self.draws.owed.discard(record)
+        self.leases[event.reviewer] = event
+
+    def _decide(self, decision: Decision, is_positive: Mapping[str, bool]) -> None:
+        record, turn = decision.record, None
+        if self.known_target is None:
+            self.known_target = self.target
+        if is_first := self.marks.is_unread(record):
             if decision.in_turn:
-                turn = self.turns.open.pop(decision.record, None) or self.turns.give(decision)
+                turn = self.turns.open.pop(record, None) or self.turns.give(decision)
             else:
-                self.turns.take_back(decision.record)
-        self.decisions.add(decision, turn)
-        lease = self.leases.get(decision.reviewer)
-        if lease and lease.record == decision.record and not isinstance(decision, Imported):
+                self.turns.take_back(record)
+        self._mark(record, self.decisions.add(decision, turn, is_first=is_first), is_positive)
+        if isinstance(decision, Imported):
+            self.redesigned_at = decision.number
+        elif (lease := self.leases.get(decision.reviewer)) and lease.record == record:
             del self.leases[decision.reviewer]
 
-    def _undo(self, event: Undone) -> None:
-        record = event.record
-        if emptied := self.decisions.undo(event):
+    def _undo(self, event: Undone, is_positive: Mapping[str, bool]) -> None:
+        record, before = event.record, self.decisions.verdicts.get(event.record)
+        self._mark(record, self.decisions.undo(event), is_positive)
+        if not event.lease:
+            self.redesigned_at = event.number
+        if before and self.marks.is_unread(record):
             self._undecided.note_leaving(record)
             if event.lease:
                 self._cancel_latest_turn(event)
-            if event.lease and emptied.turn and emptied.entered > self.grown_at:
-                self.turns.open[record] = emptied.turn
+            if event.lease and before.turn and before.entered > self.grown_at:
+                self.turns.open[record] = before.turn
+                self.draws.owed.discard(record)
             else:
                 self._return_to_queue(record)
         if event.lease and (record in self.turns.open or self.decisions.awaits(record, event.reviewer)):
             self.leases[event.reviewer] = event
+
+    def _mark(self, record: int, verdict: Verdict | None, is_positive: Mapping[str, bool]) -> None:
+        self.marks.set(record, verdict, is_positive)
+        if self.marks.is_suspect(record):
+            self.draws.ledger.leave(record)
+        self._note_if_owed(record)
+
+    def _note_if_owed(self, record: int) -> None:
+        if self.draws.ledger.has_drawn(record) and self.is_free(record):
+            self.draws.owed.add(record)
+        else:
+            self.draws.owed.discard(record)
 
     def _cancel_latest_turn(self, undo: Undone) -> None:
         """The note that came after the undone one goes back to the queue, unless later turns were given out."""
@@ -140,13 +199,16 @@ class State:
     def _return_to_queue(self, record: int) -> None:
         self.turns.take_back(record)
         self._free.note_leaving(record)
+        self._note_if_owed(record)
 
     def _grow(self, event: NotesAdded) -> None:
         self.grown_at, self.known_outgrown = event.number, True
         self.leases.clear()
+        self.draws.renumbered()
         for record in list(self.turns.open):
             self._return_to_queue(record)
         for record in self.decisions.reopen(set(event.reopened)):
+            self._mark(record, None, {})
             self._undecided.note_leaving(record)
             self._free.note_leaving(record)
         self.turns.keep_only(self.decisions.verdicts)

@@ -17,7 +17,7 @@ from satwidget.review.log.rows import event_of, row_of
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.log.state import State
-from satwidget.review.parts.ranks import Ranks
+from satwidget.stopping.ranks import Ranks
 from satwidget.store import FORMAT_VERSION, EventRow, StoredNote, Transaction
 
 
@@ -60,10 +60,11 @@ class LogTransaction:
     @property
     def is_blind(self) -> bool:
         """Whether ranks and scores would give away a draw of the audit, or a record that is labelled already."""
-        return bool(self.state.audit.shares or self.settings.double)
+        state = self.state
+        return bool(state.draws.ledger.passes or state.mixing.mode not in ("auto", 0) or self.settings.double)
 
     def ranks(self) -> Ranks:
-        return self.settings.order.ranks(self.state.turns.chosen)
+        return self.settings.order.ranks(self.state.turns.chosen, self.state.draws.learnt_ranks)
 
     def known_records(self) -> NDArray[np.int64]:
         return self._replay.known_records(self.tables)
@@ -74,7 +75,8 @@ class LogTransaction:
 
     def snapshot(self) -> Snapshot:
         scores = None if self.settings.reference is None else self.record_scores()
-        return Snapshot.of(self.state, self.settings, self.known_records(), scores, self.revision, self.damage)
+        ranking, known = self._replay.ranking(self.tables), self.known_records()
+        return Snapshot.of(self.state, self.settings, ranking, known, scores, self.revision, self.damage)
 
     def events(self, rows: Sequence[EventRow]) -> Iterator[Event]:
         """What `rows` of this log mean. They may be taken after the transaction has ended."""
@@ -115,8 +117,10 @@ class LogTransaction:
         rows = numbered(events, self.revision, self.now)
         with self.all_or_nothing():
             # An older satwidget would misread today's events, so the review has to say which format it is in.
-            if settings or self._replay.format < FORMAT_VERSION:
-                self.tables.put_settings(settings or {})
+            if self._replay.format < FORMAT_VERSION:
+                settings = {**upgrade.rewritten(self.settings), **(settings or {})}
+            if settings:
+                self.tables.put_settings(settings)
                 self._replay.format = FORMAT_VERSION
             self.tables.append(rows)
             self.appended = rows[-1]

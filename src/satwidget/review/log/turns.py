@@ -9,7 +9,7 @@ from satwidget.review.log.events import Decision, Offered
 
 
 class Turn(NamedTuple):
-    """The queue's choice of a record. Bets are placed in the order of these, however late a label arrives."""
+    """The queue's choice of a record."""
 
     #: The number of the event at which it was chosen.
     number: int
@@ -50,7 +50,7 @@ class Turns:
         return next((record for record in reversed(self._standing) if record != but), None)
 
     def keep_only(self, records: Container[int]) -> None:
-        """Forget the turns of all others. They still count, so that no draw of the audit comes twice."""
+        """Forget the turns of all others. They still count, as a share for the audit goes by that count."""
         self._standing = {record: turn for record, turn in self._standing.items() if record in records}
         self.chosen = array("q", filter(self._standing.__contains__, self.chosen))
 

@@ -1,14 +1,13 @@
 """Formats 1 to 3, as today's. No other code knows of them.
 
-They are upgraded as they are read, and never rewritten: the log stays append-only, a read-only copy opens, and a
-colleague who may not alter tables can carry on. So one log may hold rows of several formats, and each step below goes
-by the shape of what it is given.
+They are upgraded as they are read: the log stays append-only, a read-only copy opens, and a colleague who may not
+alter tables can carry on. So one log may hold rows of several formats, and each is told by its shape.
 
 | format | added |
 |---|---|
 | 2 | known cases, the audit, imports, added notes and the learner |
 | 3 | leases, second labels, fields, annotations, and patients' cards as tab-separated texts |
-| 4 | a lease's monotonic time, and a table of patients' profiles |
+| 4 | a lease's monotonic time, a table of patients' profiles, the audit's passes, the depth, and trusted imports |
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -35,6 +34,9 @@ def row(stored: EventRow) -> EventRow:
 def settings(stored: Mapping[str, Any]) -> Settings:
     """A setting that a format lacked takes its default."""
     values = Settings().stored() | dict(stored)
+    if stored["format"] < 4:
+        # No share was the default then, and the ranking could confirm without one.
+        values["audit"] = values["audit"] or "auto"
     if reference := values["reference"]:
         # Format 1 kept only the scores that its reference had read.
         read = reference["scores"]
@@ -46,6 +48,11 @@ def settings(stored: Mapping[str, Any]) -> Settings:
         }
         values["patients"] = {**cards, "cohorts": cohorts}
     return Settings.from_stored(values)
+
+
+def rewritten(upgraded: Settings) -> dict[str, Any]:
+    """The settings that have to be stored with today's format, since `settings` reads them by the format's number."""
+    return {"audit": upgraded.audit}
 
 
 def profile_reader(stored_settings: Mapping[str, Any]) -> ProfileReader:

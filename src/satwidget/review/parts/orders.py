@@ -4,7 +4,7 @@ These objects say what follows from each order. `queue/choosers.py` has what pic
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.review.parts.ranks import Ranks
+from satwidget.stopping.curves import Ranking, Ties
+from satwidget.stopping.ranks import Ranks
 
 
 @dataclass(frozen=True)
@@ -28,26 +29,21 @@ class Order(ABC):
     at_random: ClassVar[bool] = False
 
     @property
-    def ranked(self) -> int:
-        """How many records are in an order that says something about the unread."""
-        return self.total
-
-    @property
     def has_phrases(self) -> bool:
         """Whether the phrases behind a note's place can be known."""
         return self.svm is not None
 
-    def ranks(self, chosen: Sequence[int]) -> Ranks:
-        """`chosen` are the records that this order has given out so far."""
+    def ranking(self, find_ties: Callable[[int], Ties]) -> Ranking:
+        """`find_ties` looks for equal scores among so many records from the top."""
+        return Ranking(self.total)
+
+    def ranks(self, chosen: Sequence[int], learnt: Ranks) -> Ranks:
+        """`chosen` are the records that this order has given out so far, and `learnt` is what passes have logged."""
         return Ranks()
 
     def head(self, chosen: int, open_places: NDArray[np.int64], first_undecided: int) -> int:
         """How many records at the top of the ranking are decided without a gap."""
         return first_undecided
-
-    def reachable(self, places: NDArray[np.int64], decided: NDArray[np.int64], chosen: int) -> NDArray[np.int64]:
-        """Those of the ascending `places` that the head can still come to, or has."""
-        return places
 
     def outranked(self, old: pd.DataFrame, new: pd.DataFrame) -> "pd.Series[bool]":
         """Which of the `old` notes may no longer be the best of their group, now that the `new` are there."""
@@ -67,10 +63,8 @@ class Order(ABC):
 
 
 class ScoreOrder(Order):
-    @property
-    def ranked(self) -> int:
-        """Records without a score wait at the end, yet are as likely to be positive as any."""
-        return self.scored
+    def ranking(self, find_ties: Callable[[int], Ties]) -> Ranking:
+        return Ranking(self.total, self.total - self.scored, find_ties(self.scored))
 
     def description(self) -> str:
         return f"in descending order of {self.scores_described}"
@@ -78,6 +72,9 @@ class ScoreOrder(Order):
 
 class RandomOrder(Order):
     at_random = True
+
+    def ranking(self, find_ties: Callable[[int], Ties]) -> Ranking:
+        return Ranking(self.total, ties=((0, self.total),))
 
     def remark(self, found: int) -> str:
         return "These notes have no scores, so they come in random order."
@@ -88,7 +85,10 @@ class RandomOrder(Order):
 
 @dataclass(frozen=True)
 class LearntOrder(Order):
-    """A record's rank is its place in the order of reading. The unread follow in the order that they started in."""
+    """A record's rank is its place in the order in which the learner gave them out.
+
+    The others follow as it had them when the audit's passes needed that, or else in the order that they started in.
+    """
 
     #: Whether keywords or examples guide it before the first positive.
     has_hints: bool
@@ -99,15 +99,11 @@ class LearntOrder(Order):
     def has_phrases(self) -> bool:
         return True
 
-    def ranks(self, chosen: Sequence[int]) -> Ranks:
-        return Ranks(chosen)
+    def ranks(self, chosen: Sequence[int], learnt: Ranks) -> Ranks:
+        return Ranks(chosen, learnt)
 
     def head(self, chosen: int, open_places: NDArray[np.int64], first_undecided: int) -> int:
         return int(open_places.min(initial=chosen))
-
-    def reachable(self, places: NDArray[np.int64], decided: NDArray[np.int64], chosen: int) -> NDArray[np.int64]:
-        """A learner never comes to a record that was decided out of turn."""
-        return np.setdiff1d(places, decided[decided >= chosen])
 
     def outranked(self, old: pd.DataFrame, new: pd.DataFrame) -> "pd.Series[bool]":
         """To a learner, any new note may be its group's best."""

@@ -1,15 +1,25 @@
 """Choosing the note for a turn: the next of a fixed order, or the best by a learner."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.log.settings import Settings, thawed
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import LogTransaction
-from satwidget.stopping.design import Pick
+from satwidget.stopping.ledger import Integers
 
 if TYPE_CHECKING:
     from satwidget.ranking.phrases import Phrase
+
+
+class Pick(NamedTuple):
+    """The record for a turn. Unless the audit drew it, a learner may put another in its place."""
+
+    record: int
+    drawn: bool
 
 
 class Chooser:
@@ -35,6 +45,10 @@ class Chooser:
     def choose(self, transaction: LogTransaction, reviewer: str, pick: Pick) -> tuple[int, int]:
         """The position of the note to offer, and its record."""
         return transaction.tables.top_note(pick.record).position, pick.record
+
+    def best_records(self, count: int, among: NDArray[np.bool_]) -> Integers:
+        """The first `count` of some records, as the order stands now."""
+        return np.flatnonzero(among)[:count]
 
     def phrases(self, settings: Settings, position: int, text: str) -> "list[Phrase]":
         """The phrases that raised this note most."""

@@ -38,7 +38,7 @@ def decide(transaction: LogTransaction, reviewer: str, answer: Answer, *, adjudi
     if answer.meant_as is not Deferred:
         transaction.settings.check_label(answer.label)
     note = transaction.find_note(answer.id)
-    seen = state.decisions.seen_by(reviewer, note.its_record)
+    seen = state.seen_by(reviewer, note.its_record)
     _check_unchanged(seen, note, answer.revision)
     is_ruling = adjudicating and answer.meant_as is Labelled and seen is not None and len(seen.votes) == 2
     kind = _kind_of(Adjudicated if is_ruling else answer.meant_as, state, reviewer, note.its_record)
@@ -96,15 +96,12 @@ def _kind_of(meant_as: type[Decision], state: State, reviewer: str, record: int)
 
 
 def _turn_of(transaction: LogTransaction, note: StoredNote) -> tuple[bool, bool]:
-    """Whether the queue is offering this very note, and whether the audit drew it."""
-    state, settings = transaction.state, transaction.settings
+    """Whether the queue is offering this note's record, to anybody, and whether the audit drew it."""
+    state = transaction.state
     if turn := state.turns.open.get(note.its_record):
-        return turn.note == note.position, turn.note == note.position and turn.drawn
-    # A fixed order's next note may be labelled without asking for it.
-    pick = state.next_pick(settings) if settings.order.is_fixed and note.top and not state.turns.open else None
-    if pick is None or pick.record != note.record:
-        return False, False
-    return True, pick.drawn
+        return True, turn.drawn
+    # A fixed order's next record may be labelled without asking for it.
+    return transaction.settings.order.is_fixed and not state.turns.open and note.record == state.first_in_queue, False
 
 
 def _earlier_fields(seen: Verdict, reviewer: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from satwidget.review.log.state import Leased, State
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.review.queue.choosers import Chooser
 from satwidget.review.queue.leases import is_held, new_lease, time_between
+from satwidget.review.queue.sampler import Sampler
 
 #: Somebody who watches the counts has just seen whether a label was positive. So a record comes to them for its
 #: second label only after this many further events, or this long.
@@ -33,7 +34,7 @@ class Scheduler:
         #: The revision at which this object last took a lease, if it has.
         self.leased_at: int | None = None
 
-    def next(self, transaction: LogTransaction, chooser: Chooser) -> int | None:
+    def next(self, transaction: LogTransaction, sampler: Sampler, chooser: Chooser) -> int | None:
         """The position of the note that the reviewer holds, or else of one that is now leased to them."""
         transaction.check_undamaged()
         held = self.held(transaction.state)
@@ -41,7 +42,8 @@ class Scheduler:
         renewal = self._term / 2 if self._term else timedelta.max
         if held and is_held(held, transaction.now, renewal):
             return held.note
-        best = _Candidate(held.note, held.record) if held else next(self._candidates(transaction, chooser), None)
+        candidates = self._candidates(transaction, sampler, chooser)
+        best = _Candidate(held.note, held.record) if held else next(candidates, None)
         if best is None:
             return None
         transaction.append(Offered(reviewer=self._reviewer, lease=new_lease(), **best._asdict()))
@@ -75,7 +77,7 @@ class Scheduler:
         working = {name for name, own in transaction.state.decisions.by_reviewer.items() if own}
         return bool((working | self.readers(transaction).keys()) - {self._reviewer})
 
-    def _candidates(self, transaction: LogTransaction, chooser: Chooser) -> Iterator[_Candidate]:
+    def _candidates(self, transaction: LogTransaction, sampler: Sampler, chooser: Chooser) -> Iterator[_Candidate]:
         """What could be offered, best first."""
         state = transaction.state
         taken = {record for name, record in self.readers(transaction).items() if name != self._reviewer}
@@ -90,10 +92,13 @@ class Scheduler:
             if self._may_have_second_label(first, state, transaction.revision, transaction.now):
                 yield _Candidate(first.note, first.record)
 
-        if pick := state.next_pick(transaction.settings):
+        pick, verdicts = sampler.pick(transaction, chooser), state.decisions.verdicts
+        for record in sampler.recalled:
+            if record not in taken and record in verdicts and verdicts[record].deferred:
+                yield _Candidate(verdicts[record].standing.note, record)
+        if pick:
             yield _Candidate(*chooser.choose(transaction, self._reviewer, pick), pick.drawn)
 
-        verdicts = state.decisions.verdicts
         put_off = [verdict for record, verdict in verdicts.items() if verdict.deferred and record not in taken]
         if waiting := [*put_off, *(verdicts[first.record] for first in firsts)]:
             oldest = min(waiting, key=lambda verdict: verdict.revision).standing

@@ -1,11 +1,14 @@
 """Choosing notes by a learner that is retrained in a thread. The thread never touches the log."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from threading import Condition, Thread
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.estimators import EstimatorLearner
@@ -16,9 +19,9 @@ from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.review.log.verdicts import Verdict
-from satwidget.review.queue.choosers import Chooser
+from satwidget.review.queue.choosers import Chooser, Pick
 from satwidget.review.queue.learners import LiveLearner
-from satwidget.stopping.design import Pick
+from satwidget.stopping.ledger import Integers
 
 #: How many notes a fit ranks. Only a script reads that many before the next.
 QUEUE_NOTES = 2000
@@ -81,11 +84,20 @@ class LearningChooser(Chooser):
             figures: dict[str, Any] = {"labels": fit.labels, "positive": fit.positive, "seconds": fit.seconds}
             transaction.append(Retrained(reviewer=reviewer, model=fit.ranking.name, **figures))
             self._logged = fit
+        state = transaction.state
         if pick.drawn:
             best = self._best_note_of(pick.record, fit)
         else:
-            best = next(((note, record) for note, record in fit.best if record not in transaction.state), None)
+            best = next(filter(lambda pair: pair[1] not in state, _within_depth_first(fit.best, state)), None)
         return best or super().choose(transaction, reviewer, pick)
+
+    def best_records(self, count: int, among: NDArray[np.bool_]) -> Integers:
+        """A record goes by its best note."""
+        if (fit := self._latest) is None:
+            return super().best_records(count, among)
+        scores = np.full(len(among), -np.inf, dtype=fit.ranking.scores.dtype)
+        np.maximum.at(scores, self._live.records, fit.ranking.scores)
+        return Ranking(scores, None, None).best(count, among, np.arange(len(among))).astype(np.int64)
 
     def phrases(self, settings: Settings, position: int, text: str) -> list[Phrase]:
         ranking = self._latest and self._latest.ranking
@@ -119,6 +131,13 @@ class LearningChooser(Chooser):
                 self._expected_seconds = self._latest.seconds
             except Exception as error:  # No cell would see it here, so the status has to.
                 self.fault = str(error) if isinstance(error, SatwidgetError) else f"It met a {type(error).__name__}."
+
+
+def _within_depth_first(best: list[tuple[int, int]], state: State) -> Iterator[tuple[int, int]]:
+    """Once passes have fixed which records are the top, a record from below would enter it without any cover."""
+    if state.depth and len(state.draws.learnt) >= state.depth:
+        yield from compress(best, state.draws.learnt_ranks.places_of([record for _, record in best]) < state.depth)
+    yield from best
 
 
 def _fit(live: LiveLearner, verdicts: list[Verdict]) -> _Fit:

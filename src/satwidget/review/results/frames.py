@@ -12,7 +12,7 @@ import pandas as pd
 from satwidget.review.log.events import Decision, Imported
 from satwidget.review.log.settings import FieldDefinitions
 from satwidget.review.log.snapshot import Snapshot
-from satwidget.review.parts.ranks import Ranks
+from satwidget.stopping.ranks import Ranks
 from satwidget.store import EventRow
 
 #: Takes the positions of notes, and gives their texts.
@@ -105,7 +105,7 @@ def history_frame(rows: Sequence[EventRow], ids: Mapping[int, str], ranks: Ranks
         "in_turn": column("in_turn", bool, "boolean"),
         "undoes": column("undoes", int, "Int64"),
         "target": column("target", int | float, "float64"),
-        "detail": pd.Series([_without_uptime(row.detail) for row in rows], dtype=object),
+        "detail": pd.Series([_readable(row.detail) for row in rows], dtype=object),
     }
     return pd.DataFrame(columns)
 
@@ -114,11 +114,13 @@ def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
     return times.astype("datetime64[us]").dt.tz_localize("UTC")
 
 
-def _without_uptime(detail: Any) -> Any:
-    """A lease's reading of the monotonic clock says nothing to a person."""
+def _readable(detail: Any) -> Any:
+    """A lease's reading of the monotonic clock says nothing to a person, and nor do packed numbers."""
     match detail:
         case {"lease": {"uptime": _, **holder}}:
             return {**detail, "lease": holder}
+        case {"learnt": _, **others} | {"renumbered": _, **others}:
+            return others
     return detail
 
 

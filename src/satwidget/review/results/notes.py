@@ -94,7 +94,7 @@ class Note:
 
 def note_for(transaction: LogTransaction, reviewer: str, stored: StoredNote) -> Note:
     """A note in scope, less any first label that `reviewer` must not see."""
-    verdict = transaction.state.decisions.seen_by(reviewer, stored.its_record)
+    verdict = transaction.state.seen_by(reviewer, stored.its_record)
     decision = verdict.standing if verdict and not verdict.disputed else None
     votes = verdict.votes if verdict and len(verdict.votes) == 2 else ()
     return Note(
@@ -149,17 +149,17 @@ def record_at(transaction: LogTransaction, rank: object) -> int:
         raise SatwidgetError("A rank is a whole number, from 1. For a note's id, pass review.note(id).rank.")
     if not 1 <= int(rank) <= total:
         raise SatwidgetError(f"Ranks run from 1 to {total:,} in this review.")
-    return transaction.ranks().record_at(int(rank) - 1)
+    return int(transaction.ranks().records_at(int(rank) - 1))
 
 
 def recent(
     transaction: LogTransaction, reviewer: str, count: int, label: str | None, deferred: bool
 ) -> list[StoredNote]:
     """The notes that were decided last, latest first: the deferred, those with one `label`, or all."""
-    decisions = transaction.state.decisions
+    state = transaction.state
     if label is not None:
         transaction.settings.check_label(label)
-    seen = filter(None, (decisions.seen_by(reviewer, record) for record in reversed(decisions.verdicts)))
+    seen = filter(None, (state.seen_by(reviewer, record) for record in reversed(state.decisions.verdicts)))
     wanted = (
         verdict for verdict in seen if (verdict.deferred if deferred else label in (None, verdict.standing.label))
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from satwidget.review.log.events import Event
+from satwidget.review.log.events import Event, Imported
 from satwidget.review.results.summary import Summary
 
 
@@ -19,8 +19,9 @@ class ReportData:
 
     @cached_property
     def labels(self) -> Counter[str | None]:
-        """How many records stand with each label."""
-        return Counter(verdict.standing.label for verdict in self.summary.snapshot.verdicts.values())
+        """How many of the records that were read here stand with each label."""
+        standing = (verdict.standing for verdict in self.summary.snapshot.verdicts.values())
+        return Counter(decision.label for decision in standing if not isinstance(decision, Imported))
 
     @property
     def settled(self) -> Counter[str]:

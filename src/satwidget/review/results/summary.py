@@ -40,7 +40,7 @@ class Summary:
 
     @property
     def status(self) -> Status:
-        return status_of(self.assessment)
+        return status_of(self.assessment, self.pace)
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -48,7 +48,7 @@ class Summary:
 
     @property
     def recall_by_label(self) -> pd.DataFrame:
-        return self.assessor.by_label(self.snapshot)
+        return self.assessment.by_label()
 
     def plan(
         self, prevalence: float | None = None, auc: float | None = None, known: int | None = None, **budget: Any

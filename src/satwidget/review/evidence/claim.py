@@ -1,0 +1,61 @@
+"""What a stop claims, in words. The status, the report and `verify` all name its denominator and its grounds here."""
+
+from dataclasses import dataclass
+
+from satwidget._wording import percent, percent_down
+from satwidget.stopping.proof import Proof
+from satwidget.stopping.reading import Mark
+
+BELOW_THE_DEPTH = "Nothing is proven below that depth."
+
+
+@dataclass(frozen=True)
+class Claim:
+    proof: Proof
+    unit: str
+
+    @property
+    def among(self) -> str:
+        """The denominator."""
+        claimed, total = self.proof.design.claimed, self.proof.reading.total
+        return f"these {total:,}" if claimed == total else f"the top {claimed:,} of these {total:,}"
+
+    @property
+    def positives(self) -> str:
+        return f"the positive {self.unit} among {self.among}"
+
+    @property
+    def condition(self) -> str:
+        """A clause to follow the claim, if it has one."""
+        return ", if the known cases are a random sample of all positives" if self.proof.route == "known cases" else ""
+
+    @property
+    def limits(self) -> list[str]:
+        """Sentences that have to go with the claim wherever it is made."""
+        reading, claimed = self.proof.reading, self.proof.design.claimed
+        imported = reading.has(Mark.IMPORTED) & (reading.places < claimed)
+        positive, trusted = (int((imported & reading.has(mark)).sum()) for mark in (Mark.POSITIVE, Mark.NEGATIVE))
+        limits = [BELOW_THE_DEPTH] if claimed < reading.total else []
+        if positive:
+            limits.append(
+                f"Of the {self.proof.found:,} found, {positive:,} {'was' if positive == 1 else 'were'} imported."
+            )
+        if trusted:
+            limits.append(f"Imported negatives that are taken on trust: {trusted:,}.")
+        return limits
+
+    def bound(self) -> str:
+        """What is proven, whether or not that reaches the target."""
+        design, outcome = self.proof.design, "confirmed" if self.proof.is_confirmed else "not confirmed"
+        proven = (
+            f"With {percent(design.confidence)} confidence, at least {percent_down(self.proof.recall)} of "
+            f"{self.positives} were found{self.condition}, so the target of {percent(design.target)} is {outcome}."
+        )
+        return " ".join([proven, *self.limits])
+
+    def confirmed(self) -> str:
+        design = self.proof.design
+        grounds = f"({percent(design.confidence)} confidence){self.condition}"
+        if not self.proof.found:
+            return f"Confirmed: none of {self.among} {self.unit} is positive {grounds}."
+        return f"Confirmed: at least {percent(design.target)} of {self.positives} are found {grounds}."

@@ -1,0 +1,70 @@
+"""How many records came by each way, and how they stand. The status, the report and `verify` all count here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from satwidget.review.log.snapshot import Snapshot
+from satwidget.stopping.reading import Mark
+
+
+@dataclass(frozen=True)
+class Counts:
+    #: Labelled here, and of those the ones that came in ranked order, as a draw, and out of turn.
+    read: int
+    ranked: int
+    drawn: int
+    out_of_turn: int
+    drawn_positive: int
+    #: Read here after an import had called them negative, and those of them that were positive.
+    rechecked: int
+    rechecked_positive: int
+    found: int
+    #: With no label but an imported one: positive, negative and trusted, or only presumed negative.
+    imported_positive: int
+    trusted: int
+    presumed: int
+    deferred: int
+    disputed: int
+    #: Chosen for a double review, with one label so far.
+    unchecked: int
+    #: Draws that are labelled, but came after one that is still being read.
+    waiting: int
+
+    @property
+    def imported(self) -> int:
+        return self.imported_positive + self.trusted + self.presumed
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Counts":
+        reading, verdicts = snapshot.reading, snapshot.verdicts
+        imported, positive, drawn = (reading.has(mark) for mark in (Mark.IMPORTED, Mark.POSITIVE, Mark.DRAWN))
+        deferred = [
+            record for record in reading.records[reading.has(Mark.UNSURE)].tolist() if verdicts[record].deferred
+        ]
+        read = ~imported & ~np.isin(reading.records, deferred)
+        rechecked = read & reading.has(Mark.RECHECKED)
+        waiting = np.zeros(0, dtype=np.bool_)
+        if snapshot.covers and (open_draws := [record for record, turn in snapshot.open.items() if turn.drawn]):
+            first_open = snapshot.covers.exits(np.array(open_draws))[0].min()
+            waiting = snapshot.covers.exits(reading.records[read & drawn])[0] > first_open
+        chosen = {
+            "read": read,
+            "ranked": read & reading.has(Mark.RANKED),
+            "drawn": read & drawn,
+            "out_of_turn": read & ~reading.has(Mark.RANKED | Mark.DRAWN),
+            "drawn_positive": drawn & positive,
+            "rechecked": rechecked,
+            "rechecked_positive": rechecked & positive,
+            "found": positive,
+            "imported_positive": imported & positive,
+            "trusted": imported & reading.has(Mark.NEGATIVE),
+            "presumed": reading.has(Mark.PRESUMED),
+            "waiting": waiting,
+        }
+        return cls(
+            **{name: int(np.count_nonzero(records)) for name, records in chosen.items()},
+            deferred=len(deferred),
+            disputed=sum(verdict.disputed for verdict in verdicts.values() if len(verdict.votes) == 2),
+            unchecked=snapshot.unchecked,
+        )

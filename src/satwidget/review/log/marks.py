@@ -1,0 +1,52 @@
+"""Each record's `Mark`, kept up with its verdict, so that the statistics need not go through the verdicts."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satwidget.review.log.events import Imported
+from satwidget.review.log.verdicts import Verdict
+from satwidget.stopping.reading import Mark
+
+# As plain numbers, with which a replay is much quicker.
+_OUTCOMES = {False: int(Mark.NEGATIVE), True: int(Mark.POSITIVE), None: int(Mark.UNSURE)}
+_POSITIVE, _SUSPECT, _READ = int(Mark.POSITIVE), int(Mark.SUSPECT), int(Mark.DECIDED | Mark.UNSURE)
+_PRESUMED, _IMPORTED, _RECHECKED = int(Mark.PRESUMED), int(Mark.IMPORTED), int(Mark.RECHECKED)
+_TURNS = {False: int(Mark.RANKED), True: int(Mark.DRAWN)}
+
+
+class Marks:
+    def __init__(self, total: int) -> None:
+        self._marks = bytearray(total)
+        #: How many records are positive.
+        self.found = 0
+
+    def is_unread(self, record: int) -> bool:
+        """A record that is only presumed negative is unread too."""
+        return not self._marks[record] & _READ
+
+    def is_suspect(self, record: int) -> bool:
+        return bool(self._marks[record] & _SUSPECT)
+
+    def suspects(self) -> list[int]:
+        records: list[int] = np.flatnonzero(self.array() & _SUSPECT != 0).tolist()
+        return records
+
+    def array(self) -> NDArray[np.uint8]:
+        """A copy."""
+        return np.array(self._marks, dtype=np.uint8)
+
+    def set(self, record: int, verdict: Verdict | None, is_positive: Mapping[str, bool]) -> None:
+        mark = _mark_of(verdict, is_positive) if verdict else 0
+        self.found += bool(mark & _POSITIVE) - bool(self._marks[record] & _POSITIVE)
+        self._marks[record] = mark
+
+
+def _mark_of(verdict: Verdict, is_positive: Mapping[str, bool]) -> int:
+    outcome, standing, first = verdict.is_positive(is_positive), verdict.standing, verdict.decisions[0]
+    if isinstance(standing, Imported):
+        return _IMPORTED | (_OUTCOMES[outcome] if outcome or standing.trusted else _PRESUMED)
+    was_presumed = isinstance(first, Imported) and not first.trusted and not is_positive[str(first.label)]
+    how = _TURNS[verdict.turn.drawn] if verdict.turn else 0
+    return _OUTCOMES[outcome] | how | (_RECHECKED if was_presumed else 0)
