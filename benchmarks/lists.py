@@ -45,14 +45,74 @@ def upside_down(random):
     return scored_ranking(5000, 100, random.uniform(0.5, 3), random)[1][::-1]
 
 
+def positives_last(random):
+    """Just too many to miss at 80% are at the very bottom."""
+    top = int(random.integers(20, 120))
+    labels = np.zeros(15 * top, dtype=bool)
+    labels[:top] = labels[-(top // 4 + 1) :] = True
+    return labels
+
+
+def few_last(random):
+    """The same for 95%."""
+    labels = positives_last(random)
+    labels[-len(labels) // 2 : -(len(labels) // 15 // 19 + 1)] = False
+    return labels
+
+
+def island(random):
+    labels = random.random(5000) < 0.7 * np.exp(-np.arange(5000) / 120)
+    start = random.integers(1500, 4900)
+    labels[start : start + labels.sum() // 3] = True
+    return labels
+
+
+def copied_notes(random):
+    """Each note is copied forward, so that its copies have its score and its label."""
+    copies = random.choice([3, 5])
+    return np.repeat(scored_ranking(4500 // copies, 30, random.uniform(1, 2.5), random)[1], copies)
+
+
+def like_the_paper(random, total=400_000):
+    """The yield of Landschaft et al. (2025), who read 7,636 notes, as a curve that is drawn out to the cohort's end."""
+    return random.random(total) < 0.434 / (1 + np.arange(total) / 250) ** 1.728
+
+
 FAMILIES = {
     "flat tail": flat_tail,
     "random order": random_order,
     "1 to 5 positives": few_positives,
-    "late bursts (break the assumption)": late_bursts,
-    "upside down (breaks the assumption)": upside_down,
+    "late bursts": late_bursts,
+    "upside down": upside_down,
+    "a fifth last": positives_last,
+    "a twentieth last": few_last,
+    "an island": island,
+    "copied notes": copied_notes,
 }
 
 
-def reaches(labels, stop, target):
-    return labels[:stop].sum() / labels.sum() >= target
+def pooled_corpora(folder, random):
+    """Texts and labels of two corpora. The learner starts in one, and may stay blind to the other's positives."""
+    files = random.choice(
+        [file for file in sorted(folder.glob("*.parquet")) if not file.stem.startswith("notes")], 2, False
+    )
+    return pd.concat([_sample(file, 500, random) for file in files], ignore_index=True)
+
+
+def partly_empty(folder, random):
+    """Texts and labels of a corpus in which 30% of the texts are missing, positive or not."""
+    corpus = _sample(random.choice(sorted(folder.glob("*.parquet"))), 1000, random)
+    return corpus.assign(text=corpus.text.mask(random.random(len(corpus)) < 0.3, ""))
+
+
+def _sample(file, count, random):
+    corpus = pd.read_parquet(file, columns=["text", "label"])
+    return corpus.sample(min(count, len(corpus)), random_state=random, ignore_index=True)
+
+
+LEARNT_FAMILIES = {"learner, two corpora pooled": pooled_corpora, "learner, 30% empty": partly_empty}
+
+
+def reaches(labels, read, target):
+    """`read` is a number of records from the top, or their positions."""
+    return (labels[read] if np.ndim(read) else labels[:read]).sum() >= target * labels.sum() - 1e-9

@@ -39,6 +39,11 @@ def falling_labels(total, *, seed=0, height=0.6, scale=60):
     return (np.random.default_rng(seed).random(total) < height * np.exp(-np.arange(total) / scale)).astype(int)
 
 
+def blind_spot():
+    """40 positives on top of 600 records, and at the bottom just enough more to break a target of 80%."""
+    return (np.arange(600) < 40) | (np.arange(600) >= 589)
+
+
 def scored_labels(count=600, *, seed=0):
     """Labels with scores on the scale of the paper's."""
     random = np.random.default_rng(seed)
@@ -92,6 +97,16 @@ def read_by_truth(review, notes, count):
             ids.append(review.next().id)
             review.label(ids[-1], "Yes" if truth[ids[-1]] else "No")
     return ids
+
+
+def read_to_the_stop(review, notes):
+    """Returns the status, at which it looks after every ten labels."""
+    truth = dict(zip(notes.id, notes.label, strict=True))
+    while not (status := review.status()).stop:
+        with review.transaction():
+            for note in filter(None, (review.next() for _ in range(10))):
+                review.label(note.id, "Yes" if truth[note.id] else "No")
+    return status
 
 
 def run_sql(path, script):

@@ -60,7 +60,7 @@ def test_what_a_review_hands_out_is_a_copy(review):
         ("labels", "Pass labels="),
         ("reviewer", "Pass reviewer="),
         ("traget", "Did you mean review.target"),
-        ("threshold", "Only review.target and review.audit"),
+        ("threshold", "Only review.target, review.depth and review.audit"),
     ],
 )
 def test_an_assignment_that_would_do_nothing_is_refused_with_advice(review, name, advice):

@@ -8,6 +8,13 @@ open("workshop-seed.txt", "w").write("gallery")
 me = sw.demo.Workshop()
 solo = sw.Review("solo.review", me.notes, reviewer="AB", **me.set_up)
 me.read_on(solo, 130)
+deep = sw.Review("deep.review", large := sw.demo.cohort(encounters=12_000), reviewer="AB", audit=0, **me.set_up)
+truth = dict(zip(large.note_id, large.truth))
+with deep.transaction():
+    for note in (deep.next() for _ in range(1200)):
+        deep.label(note.id, truth[note.id])
+deep.audit = "auto"
+deep.release()
 fields = {"Setting": ["ED", "ICU"], "Minutes": "number", "Onset": "date", "Evidence": "quote"}
 team = sw.Review("team.review", me.notes, reviewer="EF", double=0.5, fields=fields, **me.set_up)
 for name in ["AB", "CD"]:
@@ -22,6 +29,7 @@ visits = pd.DataFrame({"date": ["2020-03-02", "2020-03-20", "2020-06-01"], "pati
 """
 CELLS = {
     "workbench": "solo",
+    "depth": "deep",
     "team": "team",
     "adjudication": "team.adjudication()",
     "patients": 'sw.review_patients("patients.review", events, model)',
@@ -63,6 +71,16 @@ def _workbench(notebook, widget):
         yield state
 
 
+def _depth(notebook, widget):
+    yield "choices"
+    widget.get_by_role("slider", name="Depth line").press("PageDown")
+    expect(notebook.status).to_contain_text("Nothing is proven below")
+    yield None
+    widget.get_by_role("button", name="known cases").first.click()
+    yield "known"
+    notebook.page.keyboard.press("Escape")
+
+
 def _team(notebook, widget):
     widget.get_by_role("tab", name="Team").click()
     expect(widget.get_by_role("button", name="Adjudicate")).to_be_visible()
@@ -70,11 +88,17 @@ def _team(notebook, widget):
 
 
 _LINE, _FIGURE = ".mark-line path", ".sw-figure .mark-symbol path"
-_READY = {"workbench": _LINE, "team": _LINE, "adjudication": ".sw-votes div", "patients": ".sw-patient li"}
+_READY = {
+    "workbench": _LINE,
+    "depth": ".sw-ways:not([hidden])",
+    "team": _LINE,
+    "adjudication": ".sw-votes div",
+    "patients": ".sw-patient li",
+}
 _READY |= {
     "annotator": "select",
     "timeline": _FIGURE,
     "evaluation": f"{_FIGURE} ~ path, .mark-rect path",
     "parts": "table",
 }
-_STEPS = {"workbench": _workbench, "team": _team}
+_STEPS = {"workbench": _workbench, "depth": _depth, "team": _team}

@@ -1,14 +1,16 @@
+import re
+
 from playwright.sync_api import expect
 
 from satwidget.stopping import first_stop
 from tests.browser.steps import begin, cell, on_disk, stored_labels
-from tests.samples import falling_labels, ranked_notes
+from tests.samples import falling_labels, label_in_turn, ranked_notes
 
 LABELS = falling_labels(3000)
-LIKELY = first_stop(LABELS, 3000, rule="forecast")
+LIKELY, BY_BETS = first_stop(LABELS, 3000, rule="forecast"), first_stop(LABELS, 3000)
 
 
-def test_a_review_is_planned_back_tested_and_finished_by_a_blind_audit(run):
+def test_a_review_is_planned_back_tested_and_audited_blind(run):
     notebook = run([cell('labels={"<b>A</b>": True, "No": False, "B": True}')], ranked_notes(3000))
     page = notebook.page
     begin(notebook)
@@ -16,25 +18,32 @@ def test_a_review_is_planned_back_tested_and_finished_by_a_blind_audit(run):
     page.get_by_role("tab", name="Plan").click()
     plan = page.get_by_role("tabpanel", name="Plan")
     expect(plan).to_contain_text("Give the prevalence")
-    for caption, typed in [("Positive, %", "2"), ("Max. hours", "12")]:
+    for caption, typed in [("Prevalence, %", "2"), ("Hours, at most", "12")]:
         page.get_by_label(caption).press_sequentially(typed)
         page.keyboard.press("Tab")
     expect(plan).to_contain_text("about 60 positives")
     expect(plan).to_contain_text("The budget covers 720 records")
-    expect(plan.get_by_role("row", name="80%")).to_contain_text("with 30")
+    expect(plan.get_by_role("row", name="80%")).to_contain_text(re.compile(r"\d notes.*with 30 cases"))
     assert stored_labels(notebook) == []
 
     with on_disk(notebook) as review, review.transaction():
+        review.audit = 0
         for positive in LABELS[:LIKELY]:
             review.label(review.next().id, "<b>A</b>" if positive else "No")
     expect(notebook.status).to_contain_text("Likely reached")
     page.get_by_role("tab", name="Plan").press("ArrowRight")
     backtest = page.get_by_role("tabpanel", name="Back-test")
     expect(backtest.get_by_role("row", name="Likely")).to_contain_text(f"{LIKELY:,}")
-    expect(backtest.locator(".mark-rect path")).to_have_count(6)
+    expect(backtest.locator(".mark-rect path")).to_have_count(7)
+    expect(backtest.get_by_role("row", name="Falling yield")).to_contain_text("no stop")
+    with on_disk(notebook) as review:
+        label_in_turn(review, LABELS[LIKELY:BY_BETS])
+    expect(backtest.get_by_role("row", name="Falling yield")).to_contain_text(f"{BY_BETS:,}")
 
-    page.get_by_role("button", name="Finish at random").click()
-    expect(page.get_by_role("button", name="Finish at random")).to_be_hidden()
+    page.get_by_role("tab", name="Evidence").click()
+    evidence = page.get_by_role("tabpanel", name="Evidence")
+    evidence.get_by_role("button", name="All", exact=True).click()
+    expect(evidence.get_by_role("button", name="All", exact=True)).to_have_attribute("aria-pressed", "true")
     notebook.notice_the_new_note()
     for _ in range(2):
         before = notebook.text.inner_text()
@@ -44,11 +53,9 @@ def test_a_review_is_planned_back_tested_and_finished_by_a_blind_audit(run):
     expect(notebook.pane).to_contain_text("hidden for the audit")
     expect(notebook.receipt).to_contain_text("Saved: No.")
 
-    page.get_by_role("tab", name="Evidence").click()
-    evidence = page.get_by_role("tabpanel", name="Evidence")
     expect(evidence).to_contain_text("A few drawn at random")
-    expect(evidence.get_by_role("row", name="<b>A</b>")).to_contain_text(str(LABELS[:LIKELY].sum()))
+    expect(evidence.get_by_role("row", name="<b>A</b>")).to_contain_text(str(LABELS[:BY_BETS].sum()))
     evidence.get_by_role("button", name="Off").click()
     expect(evidence.get_by_role("button", name="Off")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("tab", name="Progress").click()
-    expect(page.locator(".sw-outlook")).to_contain_text("Confirmed by about rank")
+    expect(page.locator(".sw-outlook")).to_contain_text("Confirmed after about")

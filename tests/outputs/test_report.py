@@ -22,7 +22,7 @@ def finished(tmp_path_factory):
     extra = notes[:150].assign(id=lambda notes: notes.id + "x", score=-1e6, type=["ED"] * 100 + ["Letter"] * 50)
     pd.concat([notes, extra]).to_csv(folder / f"{SECRET}.csv", index=False)
     set_up = {"group": "enc", "patient": "pat", "kind": "type", "scope": {"kinds": "ED"}, "double": 0.3}
-    set_up |= {"criteria": SECRET, "keywords": [SECRET], "known": notes.id[labels == 1][::3], "audit": 0.1}
+    set_up |= {"criteria": SECRET, "keywords": [SECRET], "known": notes.id[labels == 1][::3], "audit": 0.5}
     set_up |= {"labels": {"Yes": True, HOSTILE: False}, "fields": {f"{SECRET} field": "quote"}}
     path = folder / f"{SECRET}.review"
     for name, count in [("a", 800), ("b", 150)]:
@@ -74,7 +74,9 @@ def test_the_report_is_true_of_its_review(finished):
         f"was {agreement.kappa}",
         f"{round(150 * (1 - agreement.same))} were settled by a third reviewer",
         "drawn at random",
-        "the target of 70% (at first 80%) was confirmed",
+        "the target of 70% is confirmed",
+        "The target had at first been 80%",
+        "would label so",
         "Target moved from 80% to 70%",
         "Reviewer 3",
     ]:
@@ -91,9 +93,44 @@ def test_a_review_that_is_not_confirmed_says_so_first(open_review, tmp_path, lea
     assert main(["report", str(review.path), str(tmp_path / "r.html"), "--trail", str(tmp_path / "t.jsonl")]) == 0
     words = words_of(tmp_path / "r.html")
     assert words.startswith("Not confirmed.")
-    assert all(fact in words for fact in [order, "One reviewer", "was not confirmed", "agreement was not measured"])
-    assert not any(other in words for other in ["Cohen", "Lewis", "audit, ", "scope ("])
+    assert all(fact in words for fact in [order, "One reviewer", "is not confirmed", "agreement was not measured"])
+    assert not any(other in words for other in ["Cohen", "Lewis", "drawn", "scope ("])
     assert not sw.verify(tmp_path / "t.jsonl").confirmed
+
+
+def methods_of(review):
+    words = words_of(review.report(review.path.with_suffix(".html"))[0])
+    return words.split(" Methods ")[1].split("Figure 1.")[0]
+
+
+def test_the_methods_say_how_each_record_came_to_be_read(open_review):
+    notes = topical_notes(300, 60).assign(score=np.arange(300), enc=np.arange(300) // 2)
+    review = open_review(notes, group="enc", known=notes.id[:38])
+    read_by_truth(review, notes, 7)
+    read_by_truth(open_review(audit=1), notes, 4)
+    review.defer(review.next().id)
+    review.label(review.to_frame(by="group").query("label.isna() and not deferred").id.iloc[0], "No")
+    methods = methods_of(review)
+    for fact in [
+        "labelled 12 of the 150 encounters",
+        "7 were offered in descending order of a model&#39;s scores, 4 were drawn at random",
+        "1 was looked up out of turn",
+        "Another 1 was deferred",
+        "38 cases were given",
+        "They stood for 19 of the encounters",
+    ]:
+        assert fact in methods
+    assert not any(claim in methods for claim in ["each of which was offered", "Waudby", "Lewis"])
+
+
+def test_the_methods_tell_apart_the_orders_that_a_review_has_had(open_review):
+    notes = topical_notes(300, 60)
+    review = open_review(notes, examples=notes.id[notes.label][:2])
+    read_by_truth(review, notes, 12)
+    read_by_truth(open_review(learn=False), notes, 5)
+    methods = methods_of(review)
+    assert "12 were offered by active learning" in methods
+    assert "5 were offered in random order" in methods
 
 
 def test_the_stop_is_recomputed_from_the_trail_alone(finished, capsys):
@@ -106,7 +143,7 @@ def test_the_stop_is_recomputed_from_the_trail_alone(finished, capsys):
 
 
 def test_a_trail_follows_undone_labels_imports_and_added_notes(open_review, tmp_path):
-    review, labels = open_review(ranked_notes(600)[::2], audit=0.2), falling_labels(600)
+    review, labels = open_review(ranked_notes(600)[::2], audit=0.7), falling_labels(600)
     read_on(review, labels, 40)
     review.undo()
     review.import_labels(pd.DataFrame({"id": [f"{SECRET}-500"], "label": ["Yes"]}))

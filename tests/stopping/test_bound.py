@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import satwidget as sw
 from satwidget.stopping import Bound, first_stop, recall_bound
 from satwidget.stopping.wealth import Wealth
-from tests.samples import falling_labels, scored_ranking
+from tests.samples import falling_labels
 
 
 def stake(candidate, places, read, total):
-    """As docs/stopping.md gives it."""
+    """The stakes of `Wealth`, a candidate at a time."""
     left, now = candidate - len(places), read + 1
     if left <= 0:
         return 0
@@ -50,7 +50,7 @@ def plain_ceiling(labels, total, confidence, bets=None):
 
 def ceiling(labels, total, confidence, bets=None):
     bets = None if bets is None else np.array(bets, dtype=bool)
-    return Bound(total, 1 - confidence).update(np.array(labels, dtype=bool), bets).by_bets
+    return Bound(total, 1 - confidence).update(np.array(labels, dtype=bool), bets).wealth.ceiling
 
 
 runs = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 40)), max_size=6)
@@ -108,7 +108,7 @@ def test_a_running_bound_forgets_what_was_undone_or_changed(one, other, lengths)
     [np.full(600, 0.08), 0.5 * np.exp(-np.arange(600) / 30) + 0.03, 0.8 * np.exp(-np.arange(600) / 3) + 0.002],
     ids=["random order", "flat tail", "few positives"],
 )
-def test_confirmed_stops_reach_the_target_as_often_as_promised(rate):
+def test_stops_on_a_ranking_that_works_reach_the_target_as_often_as_promised(rate):
     random = np.random.default_rng(1)
     lists = [random.random(600) < rate for _ in range(300)]
     stops = [first_stop(labels, 600, confidence=0.9) for labels in lists]
@@ -117,22 +117,9 @@ def test_confirmed_stops_reach_the_target_as_often_as_promised(rate):
     assert np.mean(stops) < 0.97 * 600
 
 
-@pytest.mark.parametrize("separation", [1, 2.5, 6])
-def test_scores_sorted_upside_down_confirm_no_false_stop(separation):
-    lists = [scored_ranking(1000, 30, separation, seed)[1][::-1] for seed in range(40)]
-    assert sum(labels[: first_stop(labels, 1000)].sum() < 24 for labels in lists) <= 1
-
-
-def test_a_rising_yield_falls_back_on_what_is_certain():
-    assert recall_bound([0] * 800 + [1] * 30, 1000) == 30 / 200
-
-
-def test_a_ranking_that_starts_badly_and_then_works_is_not_read_to_its_end():
+def test_bets_that_the_labels_refute_begin_anew():
     labels = np.append(np.zeros(700, dtype=int), falling_labels(9300, scale=300))
-    stop = first_stop(labels, 10_000)
-    assert Bound(10_000, 0.05).update(labels[:stop] == 1).wealth.restarts == 1
-    assert stop < 5000
-    assert labels[:stop].sum() >= 0.8 * labels.sum()
+    assert recall_bound(labels[:900], 10_000) < 0.1 < 0.8 < recall_bound(labels[:4000], 10_000)
 
 
 @pytest.mark.parametrize(

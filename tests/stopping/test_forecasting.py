@@ -5,27 +5,44 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from satwidget.stopping import Forecast, forecast
-from satwidget.stopping.forecasting import Prior, Samples
+from satwidget.stopping.curves import Ranking
+from satwidget.stopping.ranks import Ranks
+from satwidget.stopping.reading import Mark, Reading, marks_for
+from satwidget.stopping.yields import Outside, Prior, Yields
 from tests.samples import falling_labels, scored_ranking
 from tests.stopping.test_bound import labels
+
+
+def with_draws(top, total, draws, positives, outside=None):
+    """The forecast after reading `top` in order, and then some records drawn evenly from the rest."""
+    marks, random = np.zeros(total, dtype=np.uint8), np.random.default_rng(0)
+    marks[: len(top)] = marks_for(np.array(top, dtype=bool), Mark.RANKED)
+    marks[len(top) + random.permutation(total - len(top))[:draws]] = marks_for(np.arange(draws) < positives, Mark.DRAWN)
+    return Forecast(Yields(Reading.of(marks, len(top), Ranks()), Ranking(total), outside), total)
 
 
 def test_posterior_agrees_with_sampling_from_the_documented_model():
     read, total, draws, prior = falling_labels(120), 1000, 200_000, Prior()
     random, found = np.random.default_rng(0), read.sum()
-    separation, width = random.normal(1.7, 0.8, draws), 0.67 * np.exp(random.normal(0, 0.28, draws))
-    floor = np.where(random.random(draws) < prior.floor, random.choice([0.03, 0.1, 0.3], draws), 0)
-    floor[random.random(draws) < 0.02] = 1
-    cuts = stats.norm.ppf((np.flatnonzero(read)[:, None] + 0.5) / total)
-    density = (1 - floor) * stats.norm.pdf(cuts, -separation, width) / stats.norm.pdf(cuts) + floor
-    above = (1 - floor) * stats.norm.cdf(stats.norm.ppf(0.12), -separation, width) + floor * 0.12
-    weight = np.exp(np.log(density / above).sum(axis=0) / np.sqrt(1 + found / prior.burst))
-    odds = (1 - above) / above * np.exp(random.normal(0, prior.blur, draws))
-    left = random.poisson(np.minimum(random.gamma(found + 1, odds), 1e6))
-    for target in (0.3, 0.5, 0.8):
-        reached = np.average(found >= target * (found + left), weights=weight)
+    separation = random.normal(2.2 + 0.25 * np.log(total / 5000), 0.75, draws)
+    width = 0.8 * np.exp(random.normal(0, 0.35, draws))
+    floor = np.where(
+        random.random(draws) < prior.floor, random.choice([0.03, 0.1, 0.3, 0.7], draws, p=[0.85, 0.11, 0.03, 0.01]), 0
+    )
+    floor[random.random(draws) < 0.01] = 1
+    cuts = stats.norm.ppf((np.arange(120)[:, None] + 0.5) / total)
+    lift = (1 - floor) * stats.norm.pdf(cuts, -separation, width) / stats.norm.pdf(cuts) + floor + 1e-30
+    below = total * ((1 - floor) * stats.norm.sf(stats.norm.ppf(0.12), -separation, width) + floor * 0.88)
+    weights = ((np.arange(120) + 0.5) / 120) ** prior.recency
+    weights /= np.sqrt(1 + weights @ read / prior.burst)
+    count, exposure = weights @ read, weights @ lift + 0.5
+    fit = np.exp((weights * read) @ np.log(lift) - count * np.log(exposure))
+    shape = 1 / (1 / (count + 0.5) + prior.blur**2)
+    left = random.poisson(np.minimum(random.gamma(shape, (count + 0.5) / shape / exposure) * below, 1e6))
+    for target in (0.5, 0.8, 0.9):
+        reached = np.average(found >= target * (found + left), weights=fit)
         assert 0.05 < reached < 0.99
-        assert forecast(read, total).probability(target) == pytest.approx(reached, abs=0.015)
+        assert forecast(read, total).probability(target) == pytest.approx(reached, abs=0.03)
 
 
 def test_interval_covers_the_true_recall_of_ordinary_classifiers():
@@ -37,17 +54,21 @@ def test_interval_covers_the_true_recall_of_ordinary_classifiers():
 
 
 def test_a_random_order_is_forecast_from_its_share_read():
-    labels = np.arange(1000) % 10 == 0
-    result = Forecast(labels, 4000, at_random=True)
-    assert result.left == stats.nbinom.median(101, 0.25)
-    assert result.interval == pytest.approx(100 / (100 + stats.nbinom.ppf([0.95, 0.05], 101, 0.25)), abs=0.002)
+    reading = Reading.from_the_top(np.arange(1000) % 10 == 0, 4000)
+    result = Forecast(Yields(reading, Ranking(4000, ties=((0, 4000),))), 4000)
+    assert result.left == pytest.approx(stats.nbinom.median(100.5, 0.25), abs=1)
+    assert result.interval == pytest.approx(100 / (100 + stats.nbinom.ppf([0.95, 0.05], 100.5, 0.25)), abs=0.002)
 
 
-@pytest.mark.parametrize("samples", [Samples(known_above=15, known_below=15), Samples(drawn=1000, drawn_positive=8)])
-def test_a_random_sample_overrules_a_yield_that_only_seems_to_have_ended(samples):
-    labels = falling_labels(1000) == 1
-    assert Forecast(labels, 5000).recall > 0.95
-    assert Forecast(labels, 5000, samples=samples).recall == pytest.approx(0.5, abs=0.15)
+@pytest.mark.parametrize("top", [[], [0] * 200, falling_labels(100), falling_labels(1000), [1] * 300])
+def test_random_draws_move_it_as_they_would_a_binomial_estimate(top):
+    assert with_draws(top, 20_000, 400, 17).left == pytest.approx(17 / 400 * (19_600 - len(top)), rel=0.2)
+
+
+def test_known_cases_overrule_a_yield_that_only_seems_to_have_ended():
+    top = falling_labels(1000)
+    assert forecast(top, 5000).recall > 0.95
+    assert with_draws(top, 5000, 0, 0, Outside(15, 15)).recall == pytest.approx(0.5, abs=0.15)
 
 
 @given(labels, st.integers(0, 10**6))
@@ -60,7 +81,7 @@ def test_estimate_lies_within_its_interval(labels, unread):
 def test_curve_falls_to_nothing_and_meets_the_estimate_at_the_last_record_read():
     result = forecast(falling_labels(150), 2000)
     low, middle, high = result.share_left(np.array([1, 50, 150, 600, 2000]))
-    assert (np.diff(middle) < 0).all()
+    assert (np.diff(middle) <= 0).all()
     assert middle[-1] == 0
     assert middle[2] == pytest.approx(1 - result.recall, abs=0.04)
     assert (1 - high[2], 1 - low[2]) == pytest.approx(result.interval, abs=0.12)

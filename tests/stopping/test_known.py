@@ -7,6 +7,7 @@ from scipy import stats
 import satwidget as sw
 from satwidget.stopping import first_stop, known_needed
 from satwidget.stopping.known import KnownCases, known_to_find
+from satwidget.stopping.reading import Reading
 from tests.samples import scored_ranking
 
 
@@ -44,10 +45,10 @@ def test_too_few_known_cases_cost_the_bets_nothing():
 
 
 def test_the_obvious_cases_are_unfit_and_a_random_sample_rarely_is():
-    positive, nothing, random = np.ones(100, dtype=bool), np.zeros(100, dtype=bool), np.random.default_rng(0)
+    reading, random = Reading.from_the_top(np.ones(100, dtype=bool), 100), np.random.default_rng(0)
 
     def unfit(among):
-        return KnownCases(np.sort(random.choice(among, 30, replace=False)), 0.8, 0.95).tally(positive, nothing).unfit
+        return KnownCases(np.sort(random.choice(among, 30, replace=False)), 0.8, 0.95).tally(reading).unfit
 
     assert np.mean([unfit(100) for _ in range(500)]) < 0.025
     assert np.mean([unfit(60) for _ in range(100)]) > 0.95

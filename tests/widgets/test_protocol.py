@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from satwidget.review.evidence.choices import Choice
 from satwidget.review.evidence.findings import Finding
 from satwidget.review.results.notes import Vote
 from satwidget.widgets import (
@@ -20,6 +21,7 @@ from satwidget.widgets import (
 
 PROTOCOL = (Path(__file__).parents[2] / "js/src/kernel/protocol.ts").read_text(encoding="utf-8")
 MESSAGES = {
+    "Choice": Choice,
     "Entity": annotator.EntityView,
     "Finding": Finding,
     "HistoryRow": note_messages.HistoryRow,

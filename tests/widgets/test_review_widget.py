@@ -21,7 +21,7 @@ class Browser:
 
     def ask(self, type, **arguments):
         self.widget._handle_custom_msg({"request": "r", "type": type, "arguments": arguments}, [])
-        return self.replies.get_nowait()
+        return self.replies.get(timeout=20)
 
     def push_with(self, wanted):
         while wanted not in str(push := self.pushes.get(timeout=20)):
@@ -164,3 +164,24 @@ def test_during_an_audit_why_says_only_that_it_is_hidden(open_review):
     notes = topical_notes(40, 9)
     why = Browser(open_review(notes, audit=0.5).pane()).ask("why", id=notes.id[0])["result"]
     assert why == {"phrases": [], "remark": "Hidden for the audit."}
+
+
+def test_the_plan_speaks_of_its_own_boxes(review):
+    browser = Browser(review.plan_panel())
+    assert "type 0.5" in browser.ask("plan", percent_positive=500)["error"]
+    assert "prevalence of 0.5%" in browser.ask("plan", percent_positive=0.5)["result"]["advice"][0]
+
+
+def test_the_end_of_the_depth_slider_stands_for_all_records(review):
+    browser = Browser(review.threshold())
+    for depth, expected in [(3, 3), (5, None)]:
+        browser.ask("depth", depth=depth)
+        assert review.depth == expected
+
+
+def test_known_cases_are_taken_as_they_are_pasted(review):
+    browser = Browser(review.evidence_panel())
+    assert "Paste" in browser.ask("known", ids=" \n")["error"]
+    assert SECRET not in browser.ask("known", ids=f"a\n{SECRET}")["error"]
+    browser.ask("known", ids=" a\r\nb, d\t\n\n")
+    assert review.settings.known == ("a", "b", "d")

@@ -46,7 +46,7 @@ def recall_by(proof: str, snapshot: Snapshot) -> float:
 
     def by_bets(placed: NDArray[np.bool_]) -> float:
         bound = Bound(ranked, snapshot.design.risk).update(suspect[covered], placed[covered])
-        return recall_of(found, bound.ceiling + int(unranked))
+        return recall_of(found, bound.wealth.ceiling + int(unranked))
 
     share_found, ceiling = _tally(known, snapshot) if known else (1.0, None)
     match proof:

@@ -92,11 +92,5 @@ class Bound:
         return self
 
     @property
-    def ceiling(self) -> int:
-        """The most positives that the bets allow. They say nothing if that is fewer than have turned up."""
-        largest = self.wealth.largest_left
-        return largest if largest >= self.wealth.found else self.wealth.possible
-
-    @property
     def recall(self) -> float:
-        return recall_of(self.wealth.found, self.ceiling)
+        return recall_of(self.wealth.found, self.wealth.ceiling)

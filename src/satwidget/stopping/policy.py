@@ -17,7 +17,7 @@ BOLDNESS = 0.65
 #: Ranked reading pays in a band whose best stake is no more than this.
 RANKED_STAKE = 0.12
 #: Draws hide the ranks and shut out known cases, so the first waits for this many turns, and this share of its cost.
-FIRST_TURNS, FIRST_SHARE = 100, 0.1
+FIRST_TURNS, FIRST_SHARE = 100, 0.05
 #: A step in ranked order lasts for between these shares of the turns so far, and for no fewer than so many.
 STEP_SHARES, FEWEST_TURNS = (0.03, 0.2), 5
 #: A pass ends when the positives found have grown by this share, or after this share of the draws expected.

@@ -12,7 +12,7 @@ from satwidget._checks import as_confidence, as_labels, as_places, as_target, as
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.forecasting import Forecast
 from satwidget.stopping.known import KnownCases
-from satwidget.stopping.proof import recall_of
+from satwidget.stopping.proof import allowed_misses, recall_of
 from satwidget.stopping.reading import Reading
 from satwidget.stopping.wealth import Wealth
 from satwidget.stopping.yields import Prior
@@ -94,16 +94,22 @@ def first_dry_spell(labels: NDArray[np.bool_], length: int) -> int | None:
 
 
 def _first_by_bets(labels: NDArray[np.bool_], wealth: Wealth, target: float) -> int | None:
-    def confirms_after(negatives: int) -> bool:
+    def after(negatives: int) -> Wealth:
         later = copy(wealth)
         later.pass_negatives(negatives)
-        return recall_of(later.found, max(later.largest_left, later.found)) >= target
+        return later
 
-    # Between two positives the bound only grows, so it can be bisected.
+    def may_confirm(negatives: int) -> bool:
+        """Unlike the bound, which falls back on a count if the bets are refuted, this stays true as more come."""
+        return recall_of(wealth.found, max(after(negatives).largest_left, wealth.found)) >= target
+
     for place in [*np.flatnonzero(labels).tolist(), len(labels)]:
         negatives = place - wealth.read
-        if confirms_after(negatives):
-            return wealth.read + bisect_left(range(negatives), True, key=confirms_after)
+        if may_confirm(negatives):
+            by_count = wealth.possible - wealth.found - allowed_misses(wealth.found, target)
+            for count in bisect_left(range(negatives), True, key=may_confirm), by_count:
+                if 0 <= count <= negatives and recall_of(wealth.found, after(count).ceiling) >= target:
+                    return wealth.read + count
         wealth.pass_negatives(negatives)
         if place < len(labels):
             wealth.pass_positive()

@@ -55,6 +55,12 @@ class Wealth:
         left = np.flatnonzero((self._now() < self._log_limit) & (self._lowest <= self.possible))
         return min(int(self._highest[left[-1]]), self.possible)
 
+    @property
+    def ceiling(self) -> int:
+        """The most positives that the bets allow. They say nothing if that is fewer than have turned up."""
+        largest = self.largest_left
+        return largest if largest >= self.found else self.possible
+
     def pass_negatives(self, count: int, bets: NDArray[np.bool_] | None = None) -> None:
         """Take `count` negatives in a row. Those that `bets` marks false leave the pool without a bet."""
         done = 0

@@ -4,11 +4,13 @@ The labels of the ranked reading weigh a grid of `curves`, and give each a gamma
 widened, since real rankings follow no curve exactly. Random samples then narrow it again, at their full weight.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d
 from scipy.special import gammaln, softmax
 
 from satwidget.stopping.curves import Numbers, Ranking, share_below
@@ -20,12 +22,17 @@ from satwidget.stopping.reading import Mark, Reading
 Labelled = tuple[NDArray[np.int64], NDArray[np.bool_]]
 
 #: Shares of the positives that a ranker may be blind to, and how likely each is beside the others.
-FLOORS = {0.03: 0.7, 0.1: 0.2, 0.3: 0.07, 0.7: 0.03}
+FLOORS = {0.03: 0.85, 0.1: 0.11, 0.3: 0.03, 0.7: 0.01}
 #: The prior chances that the ranking is no better than a random order, and that its top says nothing about the rest.
 RANDOM_ORDER = 0.01
 UNRELATED = 0.003
 #: What a count is taken to be before any label. This is Jeffreys' prior.
 PRIOR_COUNT = 0.5
+#: With this many positives in a random sample, what a curve had expected counts for half. It may be far off.
+SAMPLE_COUNT = 4
+#: A band's yield also follows the labels within about so many bands, beside which the curves count for so many positives.
+NEARBY_BANDS = 2.0
+NEARBY_COUNT = 3.0
 #: The share of its positives that an import is expected to have called negative.
 IMPORT_MISSES = 0.1
 #: A label of a reference review counts for this much of one of the review's own.
@@ -41,9 +48,9 @@ class Prior:
     """What is believed of rankings before any label. `benchmarks.forecast` chooses the defaults."""
 
     #: The chance that the ranker is blind to some positives.
-    floor: float = 0.1
+    floor: float = 0.25
     #: The relative error of any curve, in the positives that it expects to be left.
-    blur: float = 0.3
+    blur: float = 0.4
     #: Positives come in bursts, so r of them weigh like r / sqrt(1 + r / burst) independent ones.
     burst: float = 40
     #: A label at a share x of the way to the head weighs x to this power, as the latest say most of what is to come.
@@ -91,6 +98,7 @@ class Yields:
         in_order = ~reading.has(Mark.UNSURE) & (reading.has(Mark.RANKED) | (reading.places < reading.head))
         ranked = self._counts(in_order & ~rechecked)
         sampled = self._counts(decided & reading.has(Mark.DRAWN) & ~in_order & ~rechecked)
+        self._observed = ranked + sampled
         # Within a run of equal scores the order is random, so what is read of it is a sample of the rest.
         is_sample = (ranking.is_tied & (unread > 0)) | ~is_scored
         ranked, sampled = ranked * ~is_sample, sampled + ranked * is_sample
@@ -127,10 +135,15 @@ class Yields:
         return [unread * scored, *(records * pool.lifts for records, pool in zip(pooled, self.pools, strict=True))]
 
     def gain(self) -> Gain:
-        """The mean number of positives that are still to be found in each band."""
+        """The positives that are still to be found in each band: the curves' mean, and more where some have clustered."""
+        records, positives = self._observed
+        nearby = gaussian_filter1d([positives, records * self._mean_yields], NEARBY_BANDS, mode="constant")
+        seen, expected = NEARBY_COUNT + nearby * NEARBY_BANDS * math.sqrt(2 * math.pi)
         unread, *pooled = self.exposures(self.ranking.total)
         by_pool = (exposure * pool.shape / pool.rate for exposure, pool in zip(pooled, self.pools, strict=True))
-        return Gain(self.reading, self.ranking.edges, self._mean_yields * unread + sum(by_pool))
+        return Gain(
+            self.reading, self.ranking.edges, np.minimum(self._mean_yields * seen / expected, 1) * unread + sum(by_pool)
+        )
 
     @cached_property
     def _mean_yields(self) -> Numbers:
@@ -144,7 +157,8 @@ class Yields:
         """Take in a Poisson count, whose mean is each curve's height times its `exposure`."""
         shapes, rates = self.shapes + positives, self.rates + exposure
         fit = fit + gammaln(shapes) - gammaln(self.shapes) + self.shapes * np.log(self.rates) - shapes * np.log(rates)
-        self.weights, self.shapes, self.rates = softmax(np.log(self.weights + 1e-300) + fit), shapes, rates
+        self.weights, kept = softmax(np.log(self.weights + 1e-300) + fit), 1 / (1 + positives / SAMPLE_COUNT)
+        self.shapes, self.rates = kept * self.shapes + positives, kept * self.rates + exposure
 
     def _pools(self, unscored: Numbers, rechecked: Numbers) -> list[Pool]:
         """Each pool starts from a guess that is worth little, and then follows its own sample."""
@@ -181,6 +195,6 @@ def _lifts(ranking: Ranking) -> tuple[Numbers, Numbers]:
 def _log_prior(chance_of_floor: float, records: int) -> Numbers:
     """Nobody ranks a large cohort without a ranker that is good enough to make it worth reading."""
     separation = 2.2 + 0.25 * np.log(np.clip(records, 300, 400_000) / 5000)
-    shape = softmax(-(((_SEPARATIONS - separation) / 0.55) ** 2 + (np.log(_WIDTHS / 0.8) / 0.35) ** 2) / 2)
+    shape = softmax(-(((_SEPARATIONS - separation) / 0.75) ** 2 + (np.log(_WIDTHS / 0.8) / 0.35) ** 2) / 2)
     floors = [1 - chance_of_floor, *(chance_of_floor * share for share in FLOORS.values())]
     return np.asarray(np.log(np.append((1 - RANDOM_ORDER) * np.outer(floors, shape), [RANDOM_ORDER, UNRELATED])))

@@ -4,7 +4,17 @@ import pytest
 
 import satwidget as sw
 from satwidget.stopping import first_stop
-from tests.samples import SECRET, encounters, label_in_turn, ranked_notes, read_on, scored_ranking
+from tests.samples import (
+    SECRET,
+    encounters,
+    label_in_turn,
+    ranked_notes,
+    read_by_truth,
+    read_on,
+    read_to_the_stop,
+    scored_ranking,
+    topical_notes,
+)
 
 TOTAL = 8000
 NOTES = ranked_notes(TOTAL)
@@ -19,7 +29,7 @@ def test_the_28th_of_30_known_cases_confirms_and_none_is_given_away(open_review)
     status, expected = review.status(), review.outlook().stops.set_index("threshold").confirmed_rank[0.2]
     assert not status.stop
     assert STOP < expected < 1.1 * STOP
-    assert "27 of 30 known cases are found; 28 confirm 80%" in status.findings[1].text
+    assert "27 of 30 known cases have come up; 28 confirm 80%" in status.findings[1].text
     assert SECRET not in repr(review.settings) + repr(status) + str(review.history().detail.tolist())
 
     read_on(review, LABELS, 1)
@@ -29,6 +39,7 @@ def test_the_28th_of_30_known_cases_confirms_and_none_is_given_away(open_review)
         "known cases",
         first_stop(LABELS, TOTAL, known=PLACES),
     )
+    assert "if the known cases are a random sample" in status.message
     assert review.backtest().records["With known cases"] == STOP
     review.undo()
     assert not review.status().stop
@@ -68,7 +79,7 @@ def test_their_target_is_the_one_at_the_first_label(open_review):
     read_on(review, LABELS, PLACES[24] + 1)
     review.target = 0.5
     assert not review.status().stop
-    assert "first label" in review.status().findings[1].text
+    assert "cannot be moved" in review.status().findings[1].text
 
 
 def test_known_cases_that_rank_above_the_other_positives_prove_nothing(open_review):
@@ -78,7 +89,7 @@ def test_known_cases_that_rank_above_the_other_positives_prove_nothing(open_revi
     assert "rank higher" in str(review.status())
 
 
-def test_they_can_be_set_until_the_first_label_and_the_same_cell_runs_after_it(open_review):
+def test_they_cannot_be_changed_after_the_first_label_and_the_same_cell_runs_after_it(open_review):
     open_review(NOTES)
     review = open_review(known=KNOWN)
     read_on(review, LABELS, 1)
@@ -87,6 +98,36 @@ def test_they_can_be_set_until_the_first_label_and_the_same_cell_runs_after_it(o
     review.undo()
     with pytest.raises(sw.SatwidgetError, match="labelling has begun"):
         open_review(known=KNOWN[:20])
+
+
+def test_they_can_be_given_until_the_first_pass(open_review, tmp_path):
+    review = open_review(NOTES)
+    read_on(review, LABELS, 150)
+    review.copy_to(tmp_path / "later.review")
+    read_on(open_review(known=KNOWN), LABELS, STOP - 150)
+    assert (review.status().proof, review.status().stop) == ("known cases", True)
+    assert sw.verify(review.export_trail(tmp_path / "t.jsonl")[0]).proof == "known cases"
+    later = open_review(at=tmp_path / "later.review", audit=1)
+    later.next()
+    with pytest.raises(sw.SatwidgetError, match="once the audit has drawn"):
+        open_review(at=later.path, known=KNOWN)
+
+
+def test_a_registry_that_is_imported_halfway_stays_among_the_cases(open_review):
+    notes = topical_notes(1500, 120)
+    known = notes.id[notes.label][:25]
+    review = open_review(notes, known=known, keywords=["seiz"])
+    while not review.status().findings[1].text.startswith("15 of 25"):
+        read_by_truth(review, notes, 1)
+    review.import_labels(pd.DataFrame({"id": known, "label": "Yes"}))
+    assert (review.status().stop, review.status().findings[1].text[:8]) == (False, "15 of 25")
+    assert read_to_the_stop(review, notes).proof != "known cases"
+
+
+def test_they_prove_nothing_through_imported_negatives(open_review):
+    review = open_review(NOTES, known=KNOWN)
+    review.import_labels(NOTES.assign(label=NOTES.id.isin(KNOWN)))
+    assert review.status().recall_bound < 0.01
 
 
 @pytest.mark.parametrize("known", [["a", "c", "g"], ["01", 1.0], pd.Series([" 1 ", "01", None])])

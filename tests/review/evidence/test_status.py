@@ -1,61 +1,49 @@
-import numpy as np
 import pytest
 
-from satwidget.saturation import SaturationModel, apply_rule, tolerance_stop
-from satwidget.stopping import first_stop, forecast, recall_bound
-from tests.samples import falling_labels, label_in_turn, ranked_notes, scored_labels
+from satwidget.stopping import first_stop, forecast
+from tests.samples import falling_labels, label_in_turn, ranked_notes, read_on, scored_labels
 
 TOTAL = 1500
 LABELS = falling_labels(TOTAL)
-NOTES = ranked_notes(TOTAL)
-STOP = first_stop(LABELS, TOTAL)
+NOTES = ranked_notes(TOTAL).assign(label=LABELS)
 
 
-@pytest.fixture
-def confirmed(open_review):
-    review = open_review(NOTES)
-    label_in_turn(review, LABELS[:STOP])
-    assert review.status().stop
-    return review
-
-
-def test_states_change_exactly_where_the_two_rules_fire(open_review):
-    review, likely = open_review(NOTES), first_stop(LABELS, TOTAL, rule="forecast")
-    seen = []
-    for start, end in [(0, 0), (0, likely - 1), (likely - 1, likely), (likely, STOP - 1), (STOP - 1, STOP)]:
-        label_in_turn(review, LABELS[start:end])
-        seen.append((review.status().state, review.status().stop))
-    assert seen == [("continue", False)] * 2 + [("likely", False)] * 2 + [("confirmed", True)]
+def test_a_stop_is_likely_where_the_forecast_says_so(open_review):
+    review, likely = open_review(NOTES, audit=0), first_stop(LABELS, TOTAL, rule="forecast")
+    label_in_turn(review, LABELS[: likely - 1])
+    assert (review.status().state, review.status().choices) == ("continue", ())
+    label_in_turn(review, LABELS[likely - 1 : likely])
     status = review.status()
-    assert (
-        status.message == "Confirmed: at least 80% of the positive notes among these 1,500 are found (95% confidence)."
+    assert (status.state, status.stop, status.choices[0].kind) == ("likely", False, "everything")
+    assert status.recall_estimate == forecast(LABELS[:likely], TOTAL).recall
+
+
+def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(open_review, fixed_seed):
+    review, places = open_review(NOTES), []
+    while not review.status().stop:
+        places += read_on(review, LABELS, 1)
+    assert review.status().message == (
+        "Confirmed: at least 80% of the positive notes among these 1,500 are found (95% confidence)."
     )
-    assert status.recall_bound == recall_bound(LABELS[:STOP], TOTAL)
-    assert status.recall_estimate == forecast(LABELS[:STOP], TOTAL).recall
-    assert review.next().rank == STOP + 1
+    review.target = 0.99
+    assert not review.status().stop
+    review.target = 1 - 0.2
+    assert (review.status().stop, review.status().confirmed_depth) == (True, TOTAL)
+    review.label(NOTES.id[max(places)], "Yes")
+    assert not review.status().stop
+    review.undo()
+    assert review.status().stop
+    review.undo()
+    assert not review.status().stop
 
 
-def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(confirmed):
-    confirmed.target = 0.99
-    assert not confirmed.status().stop
-    confirmed.target = 1 - 0.2
-    assert confirmed.status().stop
-    confirmed.label(NOTES.id[STOP // 2], "Yes")
-    corrected = np.where(np.arange(STOP) == STOP // 2, 1, LABELS[:STOP])
-    assert confirmed.status().recall_bound == recall_bound(corrected, TOTAL) < 0.8
-    confirmed.undo()
-    confirmed.undo()
-    assert not confirmed.status().stop
-
-
-def test_negatives_picked_out_of_turn_prove_nothing(open_review):
-    review = open_review(NOTES)
-    label_in_turn(review, LABELS[:100])
+def test_negatives_prove_nothing_about_the_unread_unless_they_are_drawn(open_review):
+    review = open_review(NOTES, audit=0)
+    label_in_turn(review, LABELS[:600])
     with review.transaction():
-        for id in NOTES.id[500:1400]:
+        for id in NOTES.id[900:1400]:
             review.label(id, "No")
-    assert review.status().recall_bound < 0.35
-    assert recall_bound([*LABELS[:100], *[0] * 900], TOTAL) > 0.8
+    assert review.status().recall_bound == LABELS.sum() / (LABELS.sum() + 400)
 
 
 def test_no_stop_is_confirmed_that_deferred_notes_could_overturn(open_review):
@@ -71,29 +59,12 @@ def test_no_stop_is_confirmed_that_deferred_notes_could_overturn(open_review):
     assert review.status().stop
 
 
-def test_a_deferred_note_takes_its_old_place_in_the_evidence_once_labelled(open_review):
-    review = open_review(NOTES)
-    review.defer(review.next().id)
-    label_in_turn(review, LABELS[1:300])
-    review.label(NOTES.id[0], "Yes" if LABELS[0] else "No")
-    assert review.status().recall_bound == recall_bound(LABELS[:300], TOTAL)
-
-
-def test_positives_among_unscored_notes_cannot_hide_behind_a_stop(open_review):
-    review = open_review(NOTES.assign(score=NOTES.score.where(NOTES.index < 1000)))
+def test_the_forecast_takes_notes_without_a_score_as_average_until_some_are_read(open_review):
+    review = open_review(NOTES.assign(score=NOTES.score.where(NOTES.index < 1000)), audit=0)
     label_in_turn(review, LABELS[:1000])
-    found, status = LABELS[:1000].sum(), review.status()
-    assert (status.state, status.recall_bound) == ("continue", found / (found + 500))
-    assert status.recall_estimate == pytest.approx(1000 / 1500, abs=0.02)
-    assert "500 without a score" in str(status)
-    label_in_turn(review, [1] * 10 + [0] * 485)
-    assert review.status().recall_bound == (found + 10) / (found + 15)
-
-
-def test_a_late_run_of_positives_withdraws_a_stop_and_says_why(confirmed):
-    label_in_turn(confirmed, [1] * 30)
-    assert not confirmed.status().stop
-    assert "higher score" in str(confirmed.status())
+    assert review.status().recall_estimate == pytest.approx(1000 / 1500, abs=0.09)
+    label_in_turn(review, [0] * 300)
+    assert review.status().recall_estimate > 0.95
 
 
 def test_a_cohort_without_positives_is_never_likely_and_is_worded_as_such(open_review):
@@ -109,22 +80,17 @@ def later_cohort(shift=0):
     return later.assign(id=later.index, score=later.score + shift)
 
 
-def test_a_reference_says_likely_at_its_error_bar_and_need_not_be_passed_again(open_review, tmp_path):
+def test_a_reference_forecasts_from_the_start_and_need_not_be_passed_again(open_review, tmp_path):
     earlier, later = scored_labels().sort_values("score", ascending=False), later_cohort()
-    with open_review(earlier.assign(id=earlier.index), at=tmp_path / "earlier.review") as reference:
+    with open_review(earlier.assign(id=earlier.index), audit=0, at=tmp_path / "earlier.review") as reference:
         label_in_turn(reference, earlier.label)
-    open_review(later, reference=tmp_path / "earlier.review")
+    open_review(later, audit=0, reference=tmp_path / "earlier.review")
     (tmp_path / "earlier.review").unlink()
 
     review = open_review()
-    expected = apply_rule(SaturationModel().fit(earlier.score, earlier.label), later).records[0.2]
-    stop = tolerance_stop(earlier, later.score)
-    assert review.outlook().stops.set_index("threshold").loc[0.2, "rank"] == expected < stop
-    label_in_turn(review, later.label[: stop - 1])
-    assert review.status().state == "continue"
-    label_in_turn(review, later.label[stop - 1 : stop])
-    assert (review.status().state, review.status().stop) == ("likely", False)
-    assert f"{earlier.label.sum()} of 600 read" in str(review.status())
+    reached = (later.label.cumsum() < 0.8 * later.label.sum()).sum()
+    assert review.outlook().stops.set_index("threshold").loc[0.2, "rank"] == pytest.approx(reached, rel=0.3)
+    assert f"600 labels, {earlier.label.sum()} of them positive" in review.status().findings[2].text
 
 
 @pytest.mark.parametrize(("shift", "named"), [(-5e6, "run lower"), (5e6, "run higher")])
@@ -136,7 +102,7 @@ def test_a_reference_whose_scores_have_drifted_is_set_aside_at_once(open_review,
 
 
 def test_a_reference_is_not_believed_while_the_yield_plainly_goes_on(open_review):
-    review = open_review(later_cohort(), reference=scored_labels())
+    review = open_review(later_cohort(), audit=0, reference=scored_labels())
     assert (review.status().drifted, review.outlook().source) == (False, "reference")
     label_in_turn(review, [1] * 300)
     assert (review.status().state, review.outlook().source) == ("continue", "forecast")

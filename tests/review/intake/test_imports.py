@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import satwidget as sw
-from tests.samples import SECRET, encounters, falling_labels, label_in_turn, ranked_notes, read_on
+from tests.samples import SECRET, encounters, falling_labels, label_in_turn, ranked_notes
 
 
 def standing(review):
@@ -30,16 +30,14 @@ def test_a_spreadsheet_is_imported_once_marked_and_never_over_a_label_made_here(
     assert [review.undo().id, review.undo().id, review.undo()] == ["b", "a", None]
 
 
-def test_imported_labels_cannot_confirm_what_the_same_labels_in_turn_do(open_review, tmp_path):
+def test_imported_labels_leave_the_ranked_queue_but_only_trusted_ones_count_against_the_unread(open_review):
     labels, notes = falling_labels(3000), ranked_notes(3000)
-    stop = sw.stopping.first_stop(labels, 3000)
-    review = open_review(notes)
-    review.import_labels(notes.assign(label=labels)[:stop])
-    status = review.status()
-    assert (status.stop, status.recall_bound) == (False, status.found / (status.found + 3000 - stop))
-    # No positive is left to come in its turn, yet the ranking has shown that it works.
-    read_on(review, labels, 900)
-    assert (review.status().stop, review.status().proof) == (True, "ranking")
+    review, found = open_review(notes), labels[:100].sum()
+    receipt = review.import_labels(notes.assign(label=labels)[:100])
+    assert (review.next().rank, review.status().recall_bound) == (101, found / 3000)
+    assert "stay open to the audit" in str(receipt)
+    review.import_labels(notes.assign(label=labels)[:100], trusted=True)
+    assert (review.status().reviewed, review.status().recall_bound) == (0, found / (found + 2900))
 
 
 def test_a_positive_decides_a_group_but_a_negative_only_on_its_top_note(open_review):
@@ -64,7 +62,7 @@ def test_an_asreview_export_and_our_own_are_understood(open_review, tmp_path):
         }
     )
     review.import_labels(export)
-    assert (review.status().reviewed, review.status().found, review.note("a").comment) == (2, 1, "n")
+    assert (review.status().imported, review.status().found, review.note("a").comment) == (2, 1, "n")
     for name in ("labels.csv", "labels.xlsx"):
         review.export(tmp_path / name)
         other = open_review(encounters(), at=tmp_path / f"{name}.review", group="enc", labels={"+": True, "-": False})

@@ -23,8 +23,10 @@ def test_notes_come_by_score_on_any_scale_and_unscored_ones_last(open_review):
 
 def test_ties_keep_one_order_that_is_neither_the_files_nor_the_ids(open_review, tmp_path):
     tied = ranked_notes(200).assign(score=1.0)
-    order = offered(open_review(tied))
-    assert offered(open_review(tied.sample(frac=1, random_state=0), at=tmp_path / "other.review")) == order
+    order = offered(open_review(audit=0, notes=tied))
+    assert (
+        offered(open_review(audit=0, notes=tied.sample(frac=1, random_state=0), at=tmp_path / "other.review")) == order
+    )
     assert abs(np.corrcoef(np.arange(200), [int(id.split("-")[1]) for id in order])[0, 1]) < 0.2
 
 

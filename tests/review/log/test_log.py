@@ -130,7 +130,7 @@ COLUMNS = st.sampled_from(["time", "reviewer", "kind", "note", "label", "comment
 @pytest.fixture(scope="module")
 def busy_review(tmp_path_factory):
     path = tmp_path_factory.mktemp("busy") / "study.review"
-    with sw.Review(path, ranked_notes(6), reviewer="A", double=1, audit=0.5) as one, sw.Review(path) as other:
+    with sw.Review(path, ranked_notes(6), reviewer="A", double=1, audit=1, depth=5) as one, sw.Review(path) as other:
         label_in_turn(one, [1, 0])
         label_in_turn(other, [0, 0])
         one.undo()
@@ -140,13 +140,15 @@ def busy_review(tmp_path_factory):
     return path
 
 
-@given(st.lists(st.tuples(st.integers(1, 14), COLUMNS, CELLS), min_size=1, max_size=3))
+@given(st.lists(st.tuples(st.integers(1, 17), COLUMNS, CELLS), min_size=1, max_size=3))
 def test_whatever_is_done_to_the_events_the_labels_can_be_exported(busy_review, changes):
     path = shutil.copy(busy_review, busy_review.with_suffix(".copy"))
+    with sw.Review(path) as review:
+        events = review.revision
     for number, column, cell in changes:
         run_sql(path, f"UPDATE OR IGNORE events SET {column} = {cell} WHERE number = {number}")
     with sw.Review(path) as review:
-        assert (len(review.to_frame()), len(review.history()), review.status().total) == (8, 14, 8)
+        assert (len(review.to_frame()), len(review.history()), review.status().total) == (8, events, 8)
 
 
 def test_nothing_is_written_in_a_transaction_that_only_reads(open_review, path):

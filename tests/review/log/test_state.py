@@ -25,7 +25,7 @@ def reading_with_undos(labels, every):
 
 def steps_to_replay(events):
     """The lines of Python that run, which unlike a time are the same on every machine."""
-    state, steps, tracer = State(), count(), sys.gettrace()
+    state, steps, tracer = State(3001), count(), sys.gettrace()
 
     def trace(*_):
         next(steps)
@@ -34,7 +34,7 @@ def steps_to_replay(events):
     sys.settrace(trace)
     try:
         for event in events:
-            state.apply(event)
+            state.apply(event, {"Yes": True, "No": False})
     finally:
         sys.settrace(tracer)
     return next(steps), state

@@ -34,10 +34,11 @@ def test_an_older_format_stays_as_it_is_until_something_is_logged(open_review, p
     run_sql(path, (STORED / "format-1.sql").read_text(encoding="utf-8"))
     review = open_review()
     before = review.to_frame()
-    assert (stored_format(path), review.audit, review.settings.known) == (1, 0, ())
+    assert (stored_format(path), review.audit, review.settings.known) == (1, "auto", ())
     review.audit = 0.5
     assert (stored_format(path), open_review().audit) == (4, 0.5)
     assert open_review().to_frame().equals(before)
+    assert (open_review().settings.audit, open_review(audit=0).audit, open_review().audit) == ("auto", 0, 0)
 
 
 def test_a_review_stored_in_format_2_opens_whole(open_review, path):
@@ -45,8 +46,9 @@ def test_a_review_stored_in_format_2_opens_whole(open_review, path):
     review = open_review(reviewer="AB")
     assert review.to_frame().set_index("id").label.dropna().to_dict() == {"d": "Yes", "e": "Yes", "f": "No"}
     assert (review.audit, review.settings.known, review.settings.reference["all_scores"]) == (1, ("a", "e"), (9, 5, 1))
-    assert review.status().audit_bound == pytest.approx(0.286, abs=0.001)
-    assert review.next().id == "g"
+    assert (review.status().audit_bound, review.status().proof) == (None, "count")
+    review.audit = "auto"
+    assert review.next().id == "a"
 
 
 def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open_review, path):
@@ -55,7 +57,7 @@ def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open
     labelled = review.to_frame().dropna(subset="label")[["id", "label", "source"]].to_numpy().tolist()
     assert labelled == [["a", "No", "manual"], ["b", "Yes", "manual"], ["d", "No", "imported"]]
     assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ("b",), 5)
-    assert (review.status().total, review.status().reviewed, review.next().id) == (5, 2, "a")
+    assert (review.status().total, review.status().imported, review.next().id) == (5, 1, "a")
 
 
 def test_a_team_review_stored_in_format_3_opens_whole(open_review, path):

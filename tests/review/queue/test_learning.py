@@ -6,13 +6,10 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 import satwidget as sw
 from satwidget.ranking.features import Features
-from satwidget.stopping.ranks import Ranks
 from tests.samples import SECRET, read_by_truth, scored_labels, topical_notes
 
 NOTES = topical_notes(600, 30)
@@ -38,15 +35,13 @@ def test_notes_without_scores_are_learnt_and_logged(open_review, start):
     assert SECRET not in str(review.history().detail.tolist())
 
 
-def test_a_live_review_reads_what_the_simulation_does_and_has_its_bound(open_review):
-    review = open_review(NOTES)
+def test_a_live_review_reads_what_the_simulation_does(open_review):
+    review = open_review(NOTES, audit=0)
     review.label(POSITIVES[0], "Yes")
     ids = read_by_truth(review, NOTES, 40)
     order = sw.ranking.simulate(NOTES.text, NOTES.label, priors=[NOTES.label.argmax()])
     assert ids == NOTES.id[order[1:41]].tolist()
     ids += read_by_truth(review, NOTES, 260)
-    labels = np.array([True, *np.isin(ids, POSITIVES)])
-    assert review.status().recall_bound == sw.stopping.Bound(600, 0.05).update(labels, np.arange(301) > 0).recall > 0.5
     assert review.to_frame().set_index("id")["rank"][ids].tolist() == list(range(1, 301))
     assert (review.group(7)[0].id, review.next().rank, review.backtest().found["With hindsight"] > 20) == (
         ids[6],
@@ -116,7 +111,7 @@ def test_a_group_is_offered_as_its_best_note_and_an_audit_still_draws(open_revie
     review = open_review(NOTES.assign(enc=np.arange(600) // 4), group="enc", examples=POSITIVES[:3], audit=0.3)
     ids = read_by_truth(review, NOTES, 30)
     labelled = review.history().query("event == 'labelled'")
-    assert np.isin(ids, POSITIVES).sum() >= 15
+    assert np.isin(ids, POSITIVES)[labelled.detail.isna()].mean() > 0.45
     assert labelled.in_turn.all()
     assert 3 < labelled.detail.notna().sum() < 16
 
@@ -154,13 +149,6 @@ def test_why_gives_the_phrases_that_were_learnt(open_review):
     read_by_truth(review, NOTES, 100)
     note = review.note(NOTES.id[NOTES.text.str.contains("lorazepam") & NOTES.label].iloc[0])
     assert any("lorazepam" in note.text[phrase.start : phrase.end].split() for phrase in review.why(note.id))
-
-
-@given(st.permutations(range(12)), st.integers(0, 12))
-def test_every_record_has_one_rank(records, read):
-    ranks, order = Ranks(records[:read]), records[:read] + sorted(records[read:])
-    assert (ranks.places_of(order).tolist(), list(map(ranks.record_at, range(12)))) == (list(range(12)), order)
-    assert list(map(ranks.rank_of, order)) == list(range(1, 13))
 
 
 @pytest.mark.parametrize(

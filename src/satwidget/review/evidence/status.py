@@ -144,6 +144,8 @@ def status_of(assessment: Assessment, pace: float | None) -> Status:
     elif state == "continue" and not damage and chance >= 0.5 and _is_far_off(assessment):
         choices = choices_of(assessment, pace)
         remarks.insert(0, "The target is probably reached, though the forecast is not yet sure of it.")
+    if choices and design.audit not in ("auto", 0, 1):
+        remarks.append("Only the draws are evidence, so the automatic audit would confirm sooner than a fixed share.")
     low, high = forecast.interval
     return Status(
         state=state,

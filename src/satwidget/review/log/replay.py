@@ -81,7 +81,7 @@ class Replay:
         return (
             f"Event {number:,} in the log of {self._name} {reason}, and is left out.{more} The labels can be "
             "exported, but the review takes no changes and confirms no stop. Restore it from a copy, or import its "
-            "export into a new review."
+            "export into a new review, with trusted=True."
         )
 
     def known_records(self, tables: Transaction) -> NDArray[np.int64]:
