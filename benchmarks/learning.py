@@ -1,4 +1,4 @@
-"""The learner beside ASReview's default model, from the same priors; and the bound in the learner's order."""
+"""The learner beside ASReview's default model, from the same priors."""
 
 import argparse
 import json
@@ -35,25 +35,12 @@ def play(file, priors, python, embeddings):
     return row
 
 
-def stop_from_nothing(file, seed):
-    """On a random half of a corpus, with no prior: whether each confirmed stop was right, and the share read."""
-    corpus = pd.read_parquet(file).sample(frac=0.5, random_state=seed)
-    with threadpool_limits(1):
-        order = sw.ranking.simulate(corpus.text, corpus.label, seed=seed)
-    read, row = np.pad(corpus.label.to_numpy()[order], (0, len(corpus) - len(order))), {}
-    for target in TARGETS:
-        stop = sw.stopping.first_stop(read, len(read), target=target)
-        row |= {f"reached {target}": read[:stop].sum() >= target * read.sum(), f"read {target}": stop / len(read)}
-    return row
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "corpora", type=Path, help="a folder of Parquet files (text, label), and asreview.json's priors"
     )
     parser.add_argument("python", help="the Python of an environment with asreview==3.0.8")
-    parser.add_argument("--halves", type=int, default=10, help="of each corpus, for the bound")
     parser.add_argument("--embeddings", default=False, help="a model for the learner to use too")
     options = parser.parse_args()
     given = json.loads((options.corpora / "asreview.json").read_text())
@@ -72,13 +59,6 @@ def main():
             ).to_string()
         )
         print("Geometric mean of the ratios:", np.exp(ratios.mean()).round(3).to_dict(), flush=True)
-        halves = [
-            pool.submit(stop_from_nothing, file, seed) for file in files.values() for seed in range(options.halves)
-        ]
-        print(
-            f"The bound, in {len(halves)} reviews:",
-            pd.DataFrame([half.result() for half in halves]).mean().round(3).to_dict(),
-        )
 
 
 if __name__ == "__main__":

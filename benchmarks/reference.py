@@ -6,7 +6,7 @@ import pandas as pd
 from benchmarks import lists
 from satwidget.review.evidence.reference import Reference
 from satwidget.review.intake.arguments import stored_reference
-from satwidget.saturation import Cohort
+from satwidget.saturation import Cohort, SaturationModel, stopping_ranks, tolerance_stop
 from tests.samples import scored_ranking
 
 TARGET = 0.8
@@ -31,8 +31,10 @@ def synthetic(random, shift=0.0, positives=140, separation=2.5, listed=True, rea
 
 
 def measure(table, scores, labels):
-    reference = Reference.fit(stored_reference(Cohort.of(table)), "polynomial", scores)
-    plain, careful = reference.stopping_ranks(1 - TARGET), reference.likely_rank(TARGET, 0.95)
+    cohort = Cohort.of(table)
+    reference = Reference.fit(stored_reference(cohort), scores)
+    plain = stopping_ranks(SaturationModel().fit(cohort.scores, cohort.labels).predict(scores), 1 - TARGET)
+    careful = tolerance_stop(cohort, scores, target=TARGET)
     return {
         "alarm at the start": bool(reference.score_drift),
         "alarm by the end": bool(reference.score_drift or reference.yield_drift(labels)),

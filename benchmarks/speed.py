@@ -13,9 +13,10 @@ import satwidget as sw
 from benchmarks.importing import write_notes
 from tests.browser.chromium import launch
 from tests.browser.lab import Lab
-from tests.samples import label_in_turn
+from tests.samples import read_on
 
-#: Notes, their size, how many are labelled, and whether a learner is retrained after each label.
+#: Notes, their size, how many are labelled, and whether a learner is retrained after each label. After the labels, the
+#: audit of the larger ones is drawing.
 CASES = {
     "4,000 notes, none labelled": (4000, 3000, 0, False),
     "400,000, 10,000 labelled": (400_000, 3000, 10_000, False),
@@ -50,9 +51,10 @@ STOPWATCH = """element => {
 def large_review(path, notes, size, labelled, learn):
     source = path.with_suffix(".csv")
     write_notes(source, notes, size)
-    positive = np.random.default_rng(0).random(labelled) < 0.5 * (1 + np.arange(labelled) / 300) ** -1.3
+    positive = np.random.default_rng(0).random(notes) < 0.5 * (1 + np.arange(notes) / 500) ** -3.0
     with sw.Review(path, source, keywords=sw.demo.KEYWORDS) as review:
-        label_in_turn(review, positive)
+        read_on(review, positive, labelled)
+        assert not labelled or review.status().audit_bound is not None
     sw.Review(path, learn=learn).close()
     source.unlink()
 

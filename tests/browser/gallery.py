@@ -11,10 +11,10 @@ me.read_on(solo, 130)
 deep = sw.Review("deep.review", large := sw.demo.cohort(encounters=12_000), reviewer="AB", audit=0, **me.set_up)
 truth = dict(zip(large.note_id, large.truth))
 with deep.transaction():
-    for note in (deep.next() for _ in range(1200)):
+    for note in (deep.next() for _ in range(900)):
         deep.label(note.id, truth[note.id])
+deep.next()
 deep.audit = "auto"
-deep.release()
 fields = {"Setting": ["ED", "ICU"], "Minutes": "number", "Onset": "date", "Evidence": "quote"}
 team = sw.Review("team.review", me.notes, reviewer="EF", double=0.5, fields=fields, **me.set_up)
 for name in ["AB", "CD"]:

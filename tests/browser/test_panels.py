@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from satwidget.stopping import first_stop
@@ -23,7 +21,8 @@ def test_a_review_is_planned_back_tested_and_audited_blind(run):
         page.keyboard.press("Tab")
     expect(plan).to_contain_text("about 60 positives")
     expect(plan).to_contain_text("The budget covers 720 records")
-    expect(plan.get_by_role("row", name="80%")).to_contain_text(re.compile(r"\d notes.*with 30 cases"))
+    expect(plan.get_by_role("row", name="80%")).to_contain_text("with 30 cases")
+    expect(plan.get_by_role("columnheader", name="By audit")).to_contain_text("(notes)")
     assert stored_labels(notebook) == []
 
     with on_disk(notebook) as review, review.transaction():

@@ -25,7 +25,7 @@ export class Dial {
   #dragged: number | null = null;
   #saved: { value: number; revision: number } | undefined;
   #saving = false;
-  #queued: number | undefined;
+  #due = false;
 
   constructor(
     private readonly review: Review,
@@ -67,13 +67,13 @@ export class Dial {
 
   /** One save at a time, so that a held arrow key skips steps and does not queue them. */
   async save(): Promise<void> {
-    this.#queued = this.#dragged ?? undefined;
-    if (this.#saving || this.#queued === undefined) return;
+    this.#due = true;
+    if (this.#saving) return;
     this.#saving = true;
     try {
-      while (this.#queued !== undefined) {
-        const value: number = this.#queued;
-        this.#queued = undefined;
+      while (this.#due && this.#dragged !== null) {
+        const value = this.#dragged;
+        this.#due = false;
         const revision = await (this.name === "depth"
           ? this.review.kernel.ask("depth", { depth: value })
           : this.review.kernel.ask("threshold", { threshold: value }));

@@ -15,7 +15,7 @@ const FIELDS = [
   ["money", "Money, at most", ""],
 ] as const;
 
-const PROOFS = { none: "To reach", audit: "To confirm by audit", "known cases": "By known cases" };
+const PROOFS = { none: "To reach", audit: "By audit", "known cases": "By known cases" };
 
 /** What each target will cost by each proof. */
 export function plan(review: Review): HTMLElement {
@@ -40,7 +40,11 @@ export function plan(review: Review): HTMLElement {
       const { advice, costs } = await review.kernel.ask("plan", Object.fromEntries(given));
       if (own !== latest) return;
       const unit = review.setup.value?.unit ?? "records";
-      const remark = h("p", {}, h("small", {}, "Each figure counts from the start of the review."));
+      const remark = h(
+        "p",
+        {},
+        h("small", {}, "Each figure is what will have been read in all, to reach the target or to confirm it."),
+      );
       result.replaceChildren(...advice.map((sentence) => h("p", {}, sentence)), costTable(costs, unit), remark);
     } catch (error) {
       if (own === latest) result.replaceChildren(h("p", { role: "alert" }, (error as Error).message));
@@ -55,18 +59,15 @@ export function plan(review: Review): HTMLElement {
 
 function costTable(costs: Cost[], unit: string): HTMLElement {
   const targets = [...new Set(costs.map(({ target }) => target))];
-  const rows = targets.map((target) => [
-    percent(target),
-    ...costs.filter((cost) => cost.target === target).map((cost) => cell(cost, unit)),
-  ]);
-  return table(["Target", ...Object.values(PROOFS)], rows);
+  const rows = targets.map((target) => [percent(target), ...costs.filter((cost) => cost.target === target).map(cell)]);
+  return table(["Target", ...Object.values(PROOFS).map((proof) => `${proof}\n(${unit})`)], rows);
 }
 
-function cell({ notes, hours, money, known_cases: known, fits }: Cost, unit: string): HTMLElement {
+function cell({ notes, hours, money, known_cases: known, fits }: Cost): HTMLElement {
   if (notes === null || hours === null) return h("small", {}, "not possible");
   const lines = [duration(hours), money && `costs ${count(Math.round(money))}`, known && `with ${count(known)} cases`];
   const details = lines.flatMap((line) => (line ? [h("small", {}, line)] : []));
-  const element = h("div", { class: "sw-cost" }, `${fits ? "✓ " : ""}${count(notes)} ${unit}`, ...details);
+  const element = h("div", { class: "sw-cost" }, `${fits ? "✓ " : ""}${count(notes)}`, ...details);
   if (fits !== null) element.title = fits ? "Fits the budget" : "Over the budget";
   element.classList.toggle("sw-fits", fits === true);
   return element;

@@ -7,7 +7,8 @@ const KINDS = ["everything", "depth", "known cases"] as const;
 
 /** The ways to confirm a target that is probably reached, each with its price. */
 export function choices(review: Review): HTMLElement {
-  const element = h("div", { class: "sw-ways", role: "group", "aria-label": "Ways to confirm", hidden: "" });
+  const attributes = { class: "sw-ways", role: "group", "aria-label": "Ways to confirm", hidden: "" };
+  const element = h("div", attributes, h("span", {}, "Confirm it for"));
   const choose = ({ kind, depth }: Choice) => {
     if (kind === "known cases") return askForKnownCases(review, element);
     // The buttons may go, and the keys would go to JupyterLab with them.
@@ -26,7 +27,7 @@ export function choices(review: Review): HTMLElement {
       shown = overview.choices.find((choice) => choice.kind === kind);
       way.hidden = !shown;
       way.setAttribute("aria-pressed", `${shown?.is_current ?? false}`);
-      setText(title, `Confirm ${shown?.title ?? ""}`);
+      setText(title, shown?.title ?? "");
       setText(price, shown?.price ?? "");
     });
   }

@@ -10,8 +10,8 @@ export function status(review: Review): HTMLElement {
   const message = h("strong", { role: "status" });
   const figures = h("span", {}, "Working out where the review stands…");
   const remarks = h("span", { class: "sw-remarks" });
-  const words = h("div", {}, message, h("p", {}, figures, " ", remarks));
-  const element = h("div", { class: "sw-status sw-card" }, sign, words, choices(review));
+  const words = h("div", {}, message, h("p", {}, figures, " ", remarks), choices(review));
+  const element = h("div", { class: "sw-status sw-card" }, sign, words);
 
   review.overview.watch((overview) => {
     element.dataset.state = overview.state;

@@ -14,12 +14,15 @@ DASHES = [[1, 0], [5, 3], [2, 2], [8, 3, 2, 3], [1, 4]]
 
 
 def lines(data: alt.Chart, series: Sequence[tuple[str, str, str]]) -> alt.Chart:
-    """A line of `value` for each (field, name, colour). All but the first are dashed, for those without colour."""
+    """A line of `value` for each (field, name, colour). All but the first are dashed, for those without colour.
+
+    The first is drawn last, so that it shows where they coincide.
+    """
     fields, names, colours = (list(part) for part in zip(*series, strict=True))
     legend = alt.Legend(title=None, orient="top", offset=4, symbolType="stroke", symbolSize=300)
     chart: alt.Chart = (
         data.transform_calculate(**{name: f"datum.{field}" for field, name in zip(fields, names, strict=True)})
-        .transform_fold(names, as_=["series", "value"])
+        .transform_fold(names[::-1], as_=["series", "value"])
         .transform_filter("isValid(datum.value)")
         .mark_line(strokeWidth=2, aria=False)
         .encode(

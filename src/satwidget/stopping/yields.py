@@ -30,7 +30,8 @@ UNRELATED = 0.003
 PRIOR_COUNT = 0.5
 #: With this many positives in a random sample, what a curve had expected counts for half. It may be far off.
 SAMPLE_COUNT = 4
-#: A band's yield also follows the labels within about so many bands, beside which the curves count for so many positives.
+#: A band's yield also follows the labels within about so many bands. Beside those, the curves count for so many
+#: positives.
 NEARBY_BANDS = 2.0
 NEARBY_COUNT = 3.0
 #: The share of its positives that an import is expected to have called negative.
@@ -135,7 +136,7 @@ class Yields:
         return [unread * scored, *(records * pool.lifts for records, pool in zip(pooled, self.pools, strict=True))]
 
     def gain(self) -> Gain:
-        """The positives that are still to be found in each band: the curves' mean, and more where some have clustered."""
+        """The positives still to be found in each band: the curves' mean, and more where some have clustered."""
         records, positives = self._observed
         nearby = gaussian_filter1d([positives, records * self._mean_yields], NEARBY_BANDS, mode="constant")
         seen, expected = NEARBY_COUNT + nearby * NEARBY_BANDS * math.sqrt(2 * math.pi)

@@ -39,7 +39,7 @@ def choices_of(assessment: Assessment, pace: float | None) -> tuple[Choice, ...]
 
     def choice(title: str, records: int, depth: int | None = None, cases: int | None = None) -> Choice:
         hours = records * (pace or USUAL_SECONDS) / 3600
-        price = f"about {records:,} more {unit}, {duration(hours)}" if records else "little or no more reading"
+        price = f"about {records:,} more {unit}, {duration(hours)}" if records else "little more reading"
         kind: Literal["everything", "depth", "known cases"] = "depth" if depth else "everything"
         is_current = not cases and (depth or total) == design.claimed
         return Choice("known cases" if cases else kind, depth, cases, records, hours, is_current, title, price)

@@ -22,4 +22,6 @@ def gaps_between(labels: Sequence[Decision]) -> NDArray[np.float64]:
 def pace_of(labels: Sequence[Decision]) -> float | None:
     """The mean seconds between the latest labels. None until there are a few."""
     fewest, most = PACE_LABELS
-    return float(gaps_between(labels[-most - 1 :]).mean()) if len(labels) > fewest else None
+    pace = float(gaps_between(labels[-most - 1 :]).mean()) if len(labels) > fewest else 0.0
+    # The labels of one transaction all have the same time.
+    return pace or None
