@@ -71,7 +71,7 @@ def foreseen(labels):
 
 
 def learnt_lists(file):
-    """A corpus in the learner's order, and in that of a classifier that was fitted to 15% of it, with two seeds each."""
+    """A corpus in the learner's order, and in that of a classifier that was fitted to 15% of it, twice each."""
     corpus, rankings = pd.read_parquet(file), []
     labels, terms = corpus.label.to_numpy(bool), TfidfVectorizer(sublinear_tf=True).fit_transform(corpus.text)
     for seed in range(2):

@@ -139,7 +139,7 @@ def tolerance_stop(reference: Any, scores: ArrayLike, *, target: float = 0.8, co
     >>> reference = sw.demo.finished_review(2013, encounters=1000, read=500)
     >>> scores = sw.demo.cohort(2020, encounters=1000).groupby("encounter_id")["score"].max()
     >>> sw.saturation.tolerance_stop(reference, scores)
-    60
+    64
     """
     return ErrorBar(Cohort.of(reference).top(), -np.sort(-as_scores(scores))).stop(target, confidence)
 

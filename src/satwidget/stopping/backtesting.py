@@ -71,8 +71,9 @@ def backtest(
     >>> sw.stopping.backtest(labels, total=1000, in_a_row=50)
                            records  found  recall_among_read  reached
     rule
-    Confirmed                  410     40                1.0     True
-    Likely                     262     40                1.0     True
+    Confirmed                  399     40                1.0     True
+    Falling yield              410     40                1.0     True
+    Likely                     270     40                1.0     True
     50 negatives in a row       94     30               0.75    False
     With hindsight             109     32                0.8     True
     """

@@ -75,7 +75,7 @@ class Forecast:
     >>> [round(recall, 2) for recall in forecast.interval]
     [0.64, 1.0]
     >>> round(forecast.probability(0.8), 2)
-    0.72
+    0.71
     """
 
     def __init__(self, yields: Yields, depth: int) -> None:

@@ -76,10 +76,9 @@ class Plan:
     >>> plan.costs.loc[0.8, ["notes", "hours", "fits"]]
                  notes  hours   fits
     proof
-    none           418    7.0   True
-    ranking       2765   46.1  False
-    known cases    901   15.0   True
-    audit         2124   35.4  False
+    none           419    7.0   True
+    audit         2000   33.3  False
+    known cases    900   15.0   True
     """
 
     costs: pd.DataFrame
@@ -147,10 +146,9 @@ def plan(
     >>> plan.costs.loc[0.8, ["notes", "hours"]]
                  notes  hours
     proof
-    none           418    7.0
-    ranking       2765   46.1
-    known cases    901   15.0
-    audit         2124   35.4
+    none           419    7.0
+    audit         2000   33.3
+    known cases    900   15.0
     """
     total = as_total(total, 1)
     design = Design(Ranking(total), as_target(target), as_confidence(confidence), as_depth(depth))
