@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -204,15 +205,15 @@ def _as_it_was(result: dict[str, Any], proof: str, snapshot: Snapshot) -> tuple[
 
 
 def _events_after(head: dict[str, Any], events: list[dict[str, Any]], fingerprint: str) -> int:
-    """A report that was made with format 1 has the fingerprint of the same events after that format's first line."""
+    """The first line was another when a report was made in format 1, or before known cases were given."""
     wanted = "".join(str(fingerprint).split()).lower()
     if len(wanted) < SHORTEST_FINGERPRINT:
         raise SatwidgetError(f"Give at least the first {SHORTEST_FINGERPRINT} characters of the fingerprint.")
-    for first in head, head | {"satwidget_trail": 1}:
-        last = link("", first)
-        for number, event in enumerate(events, 1):
+    for number, known in product([head["satwidget_trail"], 1], [head["known"], []]):
+        last = link("", head | {"satwidget_trail": number, "known": known})
+        for count, event in enumerate(events, 1):
             if (last := link(last, event)).startswith(wanted):
-                return len(events) - number
+                return len(events) - count
     raise SatwidgetError("This trail is whole in itself, but it is not the one with that fingerprint.")
 
 

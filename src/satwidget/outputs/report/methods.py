@@ -89,12 +89,12 @@ class Methods:
             yield f"{who} labelled {counts.read:,} of the {self._status.total:,} {unit}."
             ways = {f"offered {order}": count for order, count in self._orders().items()}
             ways |= {
-                "drawn at random and not marked as such": counts.drawn,
+                "drawn at random (unmarked)": counts.drawn,
                 "looked up out of turn": counts.out_of_turn,
             }
             yield f"Of these, {_listed([f'{_were(count)} {way}' for way, count in ways.items() if count])}."
         if counts.deferred:
-            yield f"Another {_were(counts.deferred)} deferred and never labelled, and counted as possible positives."
+            yield f"Another {_were(counts.deferred)} deferred and never labelled, and so taken as possibly positive."
 
     def _orders(self) -> Counter[str]:
         """How many of the records that came in ranked order did so under each order that the review has had."""
