@@ -16,7 +16,7 @@ def test_a_review_is_planned_back_tested_and_audited_blind(run):
     page.get_by_role("tab", name="Plan").click()
     plan = page.get_by_role("tabpanel", name="Plan")
     expect(plan).to_contain_text("Give the prevalence")
-    for caption, typed in [("Prevalence, %", "2"), ("Hours, at most", "12")]:
+    for caption, typed in [("Prevalence, %", "2"), ("Max. hours", "12")]:
         page.get_by_label(caption).press_sequentially(typed)
         page.keyboard.press("Tab")
     expect(plan).to_contain_text("about 60 positives")
@@ -57,4 +57,4 @@ def test_a_review_is_planned_back_tested_and_audited_blind(run):
     evidence.get_by_role("button", name="Off").click()
     expect(evidence.get_by_role("button", name="Off")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("tab", name="Progress").click()
-    expect(page.locator(".sw-outlook")).to_contain_text("Confirmed after about")
+    expect(page.locator(".sw-outlook")).to_contain_text("To confirm it: ")

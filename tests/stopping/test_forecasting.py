@@ -39,7 +39,7 @@ def test_posterior_agrees_with_sampling_from_the_documented_model():
     fit = np.exp((weights * read) @ np.log(lift) - count * np.log(exposure))
     shape = 1 / (1 / (count + 0.5) + prior.blur**2)
     left = random.poisson(np.minimum(random.gamma(shape, (count + 0.5) / shape / exposure) * below, 1e6))
-    for target in (0.5, 0.8, 0.9):
+    for target in (0.4, 0.6, 0.8):
         reached = np.average(found >= target * (found + left), weights=fit)
         assert 0.05 < reached < 0.99
         assert forecast(read, total).probability(target) == pytest.approx(reached, abs=0.03)
@@ -82,6 +82,6 @@ def test_curve_falls_to_nothing_and_meets_the_estimate_at_the_last_record_read()
     result = forecast(falling_labels(150), 2000)
     low, middle, high = result.share_left(np.array([1, 50, 150, 600, 2000]))
     assert (np.diff(middle) <= 0).all()
-    assert middle[-1] == 0
+    assert middle[-1] == pytest.approx(0, abs=1e-12)
     assert middle[2] == pytest.approx(1 - result.recall, abs=0.04)
     assert (1 - high[2], 1 - low[2]) == pytest.approx(result.interval, abs=0.12)

@@ -180,6 +180,8 @@ def test_the_end_of_the_depth_slider_stands_for_all_records(review):
 
 
 def test_known_cases_are_taken_as_they_are_pasted(review):
+    assert "at least 14" in Browser(review.evidence_panel()).ask("known", ids="a,b,d")["error"]
+    review.target = 0.2
     browser = Browser(review.evidence_panel())
     assert "Paste" in browser.ask("known", ids=" \n")["error"]
     assert SECRET not in browser.ask("known", ids=f"a\n{SECRET}")["error"]

@@ -1,4 +1,4 @@
-import { count, h, percent, setText } from "../dom";
+import { h, percent, setText } from "../dom";
 import type { Chart } from "../plots/chart";
 import type { Dial, Dials, Setting } from "./dial";
 import { shortDepth, spokenDepth, spokenThreshold, stopAt } from "./words";
@@ -39,7 +39,6 @@ export function addLines(chart: Chart, { threshold, depth }: Dials): void {
     put(marker, area.x(stop?.rank ?? 1), undefined, level, floor);
     proven.hidden = confirmed < 2;
     put(proven, area.left, area.x(Math.max(confirmed, 1)), top, floor);
-    setText(proven, area.x(confirmed) - area.left > 120 ? `confirmed to ${count(confirmed)}` : "");
     unclaimed.hidden = deep.value >= total;
     put(unclaimed, area.x(deep.value), end, top, floor);
     setText(unclaimed, end - area.x(deep.value) > 52 ? "nothing proven" : "");

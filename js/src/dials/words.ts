@@ -22,9 +22,11 @@ export function expectation(threshold: Setting, depth: Setting): string {
   const stop = stopAt(threshold);
   if (!stop) return "The expected stop shows once the labels allow a forecast.";
   if (depth.value !== depth.overview.depth) return price(depth.value, depth.overview);
-  const reached = `Expected by rank ${count(stop.rank)}: ${toGo(stop.left, stop.hours) ?? "already passed"}.`;
-  const proof = toGo(stop.confirmed_left, stop.confirmed_hours);
-  return `${reached}\n${proof ? `Confirmed after about ${count(stop.confirmed_rank)} in all: ${proof}` : "Confirmed"}.`;
+  const [reach, proof] = [toGo(stop.left, stop.hours), toGo(stop.confirmed_left, stop.confirmed_hours)];
+  return [
+    reach ? `To reach it: ${reach}, by rank ${count(stop.rank)}.` : `Probably reached, by rank ${count(stop.rank)}.`,
+    proof ? `To confirm it: ${proof} (${count(stop.confirmed_rank)} in all).` : "Confirmed.",
+  ].join("\n");
 }
 
 function price(depth: number, overview: Overview): string {

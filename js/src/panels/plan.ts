@@ -11,11 +11,13 @@ const FIELDS = [
   ["seconds_per_note", "Seconds/note", "60"],
   ["cost_per_note", "Cost/note", ""],
   ["cost_per_miss", "Cost/miss", ""],
-  ["hours", "Hours, at most", ""],
-  ["money", "Money, at most", ""],
+  ["hours", "Max. hours", ""],
+  ["money", "Max. money", ""],
 ] as const;
 
 const PROOFS = { none: "To reach", audit: "By audit", "known cases": "By known cases" };
+
+const NO_PROOF = "This needs more known cases than there are, or the audit has begun to draw.";
 
 /** What each target will cost by each proof. */
 export function plan(review: Review): HTMLElement {
@@ -64,7 +66,7 @@ function costTable(costs: Cost[], unit: string): HTMLElement {
 }
 
 function cell({ notes, hours, money, known_cases: known, fits }: Cost): HTMLElement {
-  if (notes === null || hours === null) return h("small", {}, "not possible");
+  if (notes === null || hours === null) return h("small", { title: NO_PROOF }, "not possible");
   const lines = [duration(hours), money && `costs ${count(Math.round(money))}`, known && `with ${count(known)} cases`];
   const details = lines.flatMap((line) => (line ? [h("small", {}, line)] : []));
   const element = h("div", { class: "sw-cost" }, `${fits ? "✓ " : ""}${count(notes)}`, ...details);

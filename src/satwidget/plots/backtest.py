@@ -32,6 +32,7 @@ def backtest_chart(table: pd.DataFrame, read: int) -> alt.LayerChart:
     colours = alt.Scale(domain=list(OUTCOMES), range=list(OUTCOMES.values()))
     bars = base.mark_bar(height=12).encode(
         color=alt.Color("outcome:N", scale=colours, legend=None),
+        opacity=alt.when(alt.datum.outcome == endless).then(alt.value(0.25)).otherwise(alt.value(1)),
         tooltip=["rule:N", alt.Tooltip("records:Q", format=","), "outcome:N"],
     )
     words = base.mark_text(align="left", dx=4, color="currentColor").encode(text="words:N")

@@ -1,5 +1,6 @@
 """A finished review, replayed under each stopping rule."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
@@ -100,17 +101,19 @@ def backtest_of(
     reads = {"Confirmed": play(positive, replace(design, known=None), "0", most)}
     if design.known:
         reads["With known cases"] = play(positive, design, "0", most)
-    found = np.cumsum(top)
     stops = {
         "Falling yield": first_stop(top, total, target=design.target, confidence=design.confidence),
         "Likely": first_stop(top, total, target=design.target, confidence=design.confidence, rule="forecast"),
         **others,
         **{f"{length:,} negatives in a row": first_dry_spell(top, int(length)) for length in lengths},
-        "With hindsight": int(np.searchsorted(found / positives, design.target)) + 1,
     }
     reads |= {rule: np.arange(most + 1 if stop is None or stop > len(top) else stop) for rule, stop in stops.items()}
 
     rows = {rule: (len(read), positive[read[read < total]].sum()) for rule, read in reads.items() if len(read) <= most}
-    table = pd.DataFrame(rows.values(), list(rows), ["records", "found"], dtype="Int64").reindex(list(reads))
+    needed = math.ceil(design.target * positives - 1e-9)
+    rows["With hindsight"] = reading.positives[needed - 1] + 1, needed
+    table = pd.DataFrame(rows.values(), list(rows), ["records", "found"], dtype="Int64").reindex(
+        [*reads, "With hindsight"]
+    )
     recall = table["found"] / positives
     return table.assign(recall_among_read=recall, reached=recall >= design.target).rename_axis("rule")

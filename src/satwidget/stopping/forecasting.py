@@ -73,7 +73,7 @@ class Forecast:
     >>> labels = [1, 1, 0] * 10 + [1, 0, 0, 0, 0] * 10 + [0] * 40
     >>> forecast = sw.stopping.forecast(labels, total=1000)
     >>> [round(recall, 2) for recall in forecast.interval]
-    [0.64, 1.0]
+    [0.56, 1.0]
     >>> round(forecast.probability(0.8), 2)
     0.71
     """
@@ -141,9 +141,8 @@ class Forecast:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        """A 90% interval of recall. Up to 5% lies above it, and below it the rest of the 10%."""
-        few = self.left_quantile((1 - COVERAGE) / 2)
-        many = self.left_quantile(COVERAGE + self._left_at_most(few - 1))
+        """A 90% interval of recall, with up to 5% on either side."""
+        few, many = self.left_quantile((1 - COVERAGE) / 2), self.left_quantile((1 + COVERAGE) / 2)
         return self._recall_if(many), self._recall_if(few)
 
     def probability(self, target: float) -> float:
@@ -201,7 +200,7 @@ class Forecast:
         reached = self.gain.positives_by(np.append(ranks, self.total), self._paths())
         shares = 1 - reached[:, :-1] / np.maximum(reached[:, -1:], 1)
         low, high = np.quantile(shares, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], axis=0)
-        middle = 1 - self.positives_by(ranks) / max(self.positives, 1)
+        middle = np.maximum(1 - self.positives_by(ranks) / max(self.positives, 1), 0)
         return np.array([np.minimum(low, middle), middle, np.maximum(high, middle)])
 
     def positives_by(self, ranks: NDArray[np.int64]) -> Numbers:

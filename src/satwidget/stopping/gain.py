@@ -1,6 +1,7 @@
 """A gain curve: the positives down to each rank, as far as they are found, and from there on as they are expected."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,24 @@ class Gain:
         return np.asarray(suspects + self._left_by(ranks, self.left if left is None else left))
 
     def reaching(self, recalls: ArrayLike) -> NDArray[np.int64]:
-        """The first rank at which each recall is reached."""
+        """The first rank down to which each share of the positives lies."""
+        return self._first_rank(self.positives_by, recalls)
+
+    def to_reach(self, recalls: ArrayLike) -> NDArray[np.int64]:
+        """How many more records it takes in ranked order, counting the positives that are found further down."""
+        suspects = self.positives - self.left.sum()
+        return self.reading.unread(
+            self._first_rank(lambda ranks: suspects + self._left_by(ranks, self.left), recalls, -1)
+        )
+
+    def _first_rank(
+        self, positives_by: Callable[[NDArray[np.int64]], Numbers], recalls: ArrayLike, after: int = 0
+    ) -> NDArray[np.int64]:
         wanted = np.asarray(recalls) * self.positives - 1e-9
-        low, high = np.zeros(wanted.shape, dtype=np.int64), np.full(wanted.shape, self.edges[-1])
+        low, high = np.full(wanted.shape, after), np.full(wanted.shape, self.edges[-1])
         while (high - low > 1).any():
             middle = (low + high + 1) // 2
-            is_enough = self.positives_by(middle) >= wanted
+            is_enough = positives_by(middle) >= wanted
             low, high = np.where(is_enough, low, middle), np.where(is_enough, middle, high)
         return high
 

@@ -187,7 +187,8 @@ def plan_for(prices: Prices, gain: Gain, basis: str, known: int | None, given: d
     )
     among = f"{design.claimed:,}" if design.claimed == design.ranking.total else f"the top {design.claimed:,}"
     advice = [f"This expects about {about(gain.positives)} positives among {among} records, from {basis}."]
-    advice += _cheaper_route(every.loc[design.target], design)
+    if not prices.proof.is_confirmed:
+        advice += _cheaper_route(every.loc[design.target], design)
 
     affordable: dict[str, float | None] = {}
     if budget.notes < math.inf:
@@ -213,16 +214,17 @@ def _notes(prices: Prices, gain: Gain, targets: list[float], known: int | None) 
     """The records to read in all, and the known cases needed, with a row for each target and proof."""
     design, reading = prices.proof.design, prices.proof.reading
     read, rows = reading.read, []
-    for target, reached in zip(targets, gain.reaching(targets).tolist(), strict=True):
-        if design.known and known is None:
+    for target, reached in zip(targets, np.minimum(gain.reaching(targets), read + gain.to_reach(targets)), strict=True):
+        by_audit = read + prices.by_audit(target, design.claimed)
+        if design.known and design.known.risk and known is None:
             cases, by_cases = len(design.known.records), prices.by_own_cases(target)
         else:
             cases = known or suggested_cases(target, design.confidence)  # type: ignore[assignment]
             # Once the audit has drawn, a review takes no known cases.
             by_cases = prices.by_cases(cases, target) if cases and not prices.proof.audit else None
         rows += [
-            (target, "none", reached, None),
-            (target, "audit", read + prices.by_audit(target, design.claimed), None),
+            (target, "none", min(reached, by_audit), None),
+            (target, "audit", by_audit, None),
             (target, "known cases", math.nan if by_cases is None else read + by_cases, cases),
         ]
     return pd.DataFrame(rows, columns=["target", "proof", "notes", "known_cases"]).set_index(["target", "proof"])

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import altair as alt
 
+from satwidget._wording import percent
 from satwidget.clinical import annotate
 from satwidget.errors import SatwidgetError
 from satwidget.plots import agreement_chart, gain_chart, saturation_chart, specification
@@ -16,6 +17,7 @@ from satwidget.review.log.events import Deferred, Labelled
 from satwidget.review.queue.labelling import Answer
 from satwidget.review.results.notes import Page
 from satwidget.review.workspace import Offer, Wanted, Workspace
+from satwidget.stopping import known_needed
 from satwidget.stopping.design import AuditMode
 from satwidget.widgets.channel import Channel, as_json
 from satwidget.widgets.conditions import ProblemsView, keyword_statuses
@@ -127,6 +129,9 @@ class ReviewWidget(Channel):
         """The ids are as pasted from a column or typed in a row."""
         if not (listed := [id.strip() for id in re.split(r"[\n\r\t,;]", ids) if id.strip()]):
             raise SatwidgetError("Paste the ids of the known cases first, one to a line.")
+        target, confidence = self._workspace.target, self._workspace.settings.confidence
+        if len(set(listed)) < (fewest := known_needed(target, confidence)):
+            raise SatwidgetError(f"It takes at least {fewest:,} known cases to confirm {percent(target)}.")
         self._workspace.set_known(listed)
         self._acted()
 

@@ -173,13 +173,12 @@ def test_added_notes_catch_up_while_the_old_evidence_stays(open_review, learn):
     notes = notes if learn else notes.assign(score=np.random.default_rng(0).normal(4 * notes.label))
     review = open_review(notes[:2000])
     before = read_to_the_stop(review, notes)
-    drawn_before = review.history().query("event == 'labelled'").detail.notna().sum()
     for more in notes[2000:2200], notes[2200:]:
         review.add_notes(more)
         assert not review.status().stop
         after = read_to_the_stop(review, notes)
-    log = review.history().query("event == 'labelled'")[before.reviewed :]
-    assert (log.detail.notna() & log.id.isin(notes.id[:2000])).sum() < drawn_before / 2
+    drawn = review.history().query("event == 'labelled'")[before.reviewed :].dropna(subset="detail")
+    assert drawn.id[:15].isin(notes.id[2000:]).all()
     assert verified(review).recall_bound == open_review().status().recall_bound == after.recall_bound
 
 
@@ -210,7 +209,7 @@ def test_a_models_labels_for_all_notes_make_no_stop_and_are_audited(open_review,
     assert (review.undo().id, review.next().id, review.status().reviewed) == (note.id, note.id, 0)
     status = read_to_the_stop(review, NOTES)
     assert status.found >= 0.8 * LABELS.sum()
-    assert f"Of the {status.found} found, {guesses.label.sum()} were imported." in status.message
+    assert f"Of the {status.found} found, {guesses.label.sum()} were imported" in status.message
     assert verified(review).read == status.reviewed < 2000
 
 
@@ -222,6 +221,8 @@ def test_imported_negatives_that_are_trusted_confirm_and_the_claim_says_so(open_
     assert (status.stop, status.reviewed, review.next()) == (True, 0, None)
     assert f"taken on trust: {2000 - LABELS.sum():,}" in status.message
     assert "on trust" in str(verified(review))
+    review.import_labels(NOTES)
+    assert not review.status().stop
     with pytest.raises(sw.SatwidgetError, match="True or False"):
         review.import_labels(NOTES, trusted="no")
 

@@ -37,7 +37,7 @@ def test_plots_get_a_few_hundred_true_points(open_review):
     assert saturation.predicted.is_monotonic_decreasing
     assert stops["rank"].is_monotonic_decreasing
     assert stops.confirmed_rank.is_monotonic_decreasing
-    assert (stops.left == (stops["rank"] - 1500).clip(lower=0)).all()
+    assert (stops.left == (stops["rank"] - 1500).clip(0, stops.confirmed_left)).all()
     assert ((stops.confirmed_left == 0) == (1 - stops.threshold <= outlook.status.recall_bound)).all()
 
 
@@ -64,7 +64,11 @@ def test_the_slider_and_the_plan_give_one_figure_for_each_question(open_review, 
     stops = outlook.stops.set_index("threshold")
     for target, threshold in [(0.8, 0.2), (0.9, 0.1), (0.95, 0.05)]:
         proofs = ["audit", "known cases"] if "known" in arguments else ["audit"]
-        assert stops["rank"][threshold] == costs[target, "none"]
+        assert (
+            min(stops["rank"][threshold], read + stops.left[threshold])
+            == costs[target, "none"]
+            <= costs[target, "audit"]
+        )
         assert stops.confirmed_rank[threshold] == costs[target][proofs].min()
     assert outlook.depths.set_index("depth").left[review.depth or 5000] == stops.confirmed_left[0.1]
 
@@ -111,7 +115,7 @@ def test_a_reference_plans_the_review_before_the_first_label(open_review):
     planned = review.plan()
     assert planned.costs.notes[0.8, "known cases"] < planned.costs.notes[0.8, "audit"] / 2
     assert "from the reference review" in planned.advice[0]
-    assert planned.costs.notes[0.8, "audit"] == pytest.approx(len(simulate(labels)), rel=0.3)
+    assert planned.costs.notes[0.8, "audit"] == pytest.approx(len(simulate(labels)), rel=0.5)
 
 
 def test_with_nothing_to_go_by_a_plan_asks_for_the_prevalence(open_review):

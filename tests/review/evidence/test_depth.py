@@ -42,7 +42,10 @@ def test_going_deeper_wastes_no_draw(open_review):
     read_to_the_stop(review, NOTES)
     review.depth = 6000
     # The records that are new to the claim catch up first.
-    assert min(read_on(review, LABELS, 300)) >= 2500
+    revision = review.revision
+    read_on(review, LABELS, 600)
+    drawn = review.history()[revision:].query("event == 'labelled'").dropna(subset="detail")
+    assert (len(drawn) > 100, drawn["rank"].min() > 2500) == (True, True)
     assert review.status().confirmed_depth >= 2500
     assert read_to_the_stop(review, NOTES).confirmed_depth >= 6000
 

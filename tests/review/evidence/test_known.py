@@ -113,6 +113,20 @@ def test_they_can_be_given_until_the_first_pass(open_review, tmp_path):
         open_review(at=later.path, known=KNOWN)
 
 
+@pytest.mark.parametrize(("read", "taken"), [(40, slice(14)), (40, slice(None)), (STOP, slice(None))])
+def test_the_reviews_own_positives_are_not_taken_as_known_cases(open_review, read, taken):
+    read_on(open_review(NOTES, audit=0), LABELS, read)
+    with pytest.raises(sw.SatwidgetError, match="too many for a random sample"):
+        open_review(known=NOTES.id[:read][LABELS[:read]][taken])
+    assert open_review().settings.known == ()
+
+
+def test_too_few_can_be_replaced_and_the_methods_say_that_they_came_late(open_review, tmp_path):
+    read_on(open_review(NOTES, known=KNOWN[:3]), LABELS, 60)
+    report = open_review(known=KNOWN).report(tmp_path / "r.html")[0].read_text(encoding="utf-8")
+    assert f"after 60 notes had been read. Of the cases, {(PLACES < 60).sum()} were among those." in report
+
+
 def test_a_registry_that_is_imported_halfway_stays_among_the_cases(open_review):
     notes = topical_notes(1500, 120)
     known = notes.id[notes.label][:25]

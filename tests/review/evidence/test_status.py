@@ -29,9 +29,11 @@ def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(op
     assert not review.status().stop
     review.target = 1 - 0.2
     assert (review.status().stop, review.status().confirmed_depth) == (True, TOTAL)
-    review.label(NOTES.id[max(places)], "Yes")
+    for place in places[-3:]:
+        review.label(NOTES.id[place], "Yes")
     assert not review.status().stop
-    review.undo()
+    for _ in range(3):
+        review.undo()
     assert review.status().stop
     review.undo()
     assert not review.status().stop

@@ -9,7 +9,16 @@ from satwidget._wording import percent
 from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.status import Status
 from satwidget.review.intake.scope import describe
-from satwidget.review.log.events import Configured, Created, DepthSet, NotesAdded, PassBegun, Retrained, ThresholdMoved
+from satwidget.review.log.events import (
+    Configured,
+    Created,
+    DepthSet,
+    Imported,
+    NotesAdded,
+    PassBegun,
+    Retrained,
+    ThresholdMoved,
+)
 from satwidget.review.parts.records import Patients
 from satwidget.review.results.report_data import ReportData
 
@@ -54,6 +63,12 @@ class Methods:
             self.references.append(_SOURCES[source])
         return f"[{self.references.index(_SOURCES[source]) + 1}]"
 
+    def _read_before(self, number: int) -> set[int]:
+        """The records that had been labelled here before an event, and still are."""
+        verdicts = self._assessment.snapshot.verdicts.items()
+        labelled = ((record, one) for record, verdict in verdicts for one in verdict.decisions if one.label)
+        return {record for record, one in labelled if one.number < number and not isinstance(one, Imported)}
+
     def _cohort(self) -> Iterator[str]:
         settings, notes = self._settings, self._data.notes
         if isinstance(patients := settings.records, Patients):
@@ -92,7 +107,12 @@ class Methods:
                 "drawn at random (unmarked)": counts.drawn,
                 "looked up out of turn": counts.out_of_turn,
             }
-            yield f"Of these, {_listed([f'{_were(count)} {way}' for way, count in ways.items() if count])}."
+            parts = [
+                f"{'all were' if count == counts.read > 1 else _were(count)} {way}"
+                for way, count in ways.items()
+                if count
+            ]
+            yield f"Of these, {_listed(parts)}."
         if counts.deferred:
             yield f"Another {_were(counts.deferred)} deferred and never labelled, and so taken as possibly positive."
 
@@ -120,7 +140,8 @@ class Methods:
                 "negative and treated as unread": counts.presumed,
             }
             parts = [f"{_were(count)} {kind}" for kind, count in kinds.items() if count]
-            yield f"For {counts.imported:,} others, the only label was made elsewhere and imported: {_listed(parts)}."
+            records = f"{counts.imported:,} {self._settings.unit}"
+            yield f"For {records}, the only label was made elsewhere and imported: {_listed(parts)}."
         if counts.rechecked:
             yield (
                 f"Of those read, {counts.rechecked:,} had been imported as negative, and "
@@ -152,14 +173,19 @@ class Methods:
         assessment, given = self._assessment, len(self._settings.known)
         if not given:
             return
-        yield f"{given:,} cases were given as known to be positive from another source."
+        given_at = max(one.number for one in self._data.events if isinstance(one, Configured) and one.names_known_cases)
+        earlier = self._read_before(given_at)
+        when = f", after {len(earlier):,} {self._settings.unit} had been read" if earlier else ""
+        yield f"{given:,} cases were given as known to be positive from another source{when}."
+        if already := len(earlier.intersection(assessment.snapshot.known.tolist())):
+            yield f"Of the cases, {_were(already)} among those."
         if (records := len(assessment.snapshot.known)) != given:
             yield f"They stood for {records:,} of the {self._settings.unit} in scope."
         if (tally := assessment.proof.tally) is None:
             yield "They were set aside when notes were added."
             return
         negative = f", and {_were(tally.negative)} labelled negative and left out" if tally.negative else ""
-        yield f"Of them, {tally.found:,} came up in the ranked reading as positive{negative}."
+        yield f"Of the known cases, {tally.found:,} came up in the ranked reading as positive{negative}."
         if tally.unfit:
             yield "They ranked higher than the other positives, and were set aside."
         elif tally.ceiling is not None and tally.ceiling < self._counts.found:
@@ -194,6 +220,6 @@ class Methods:
         if targets[0] != status.target:
             yield f"The target had at first been {percent(targets[0])}."
         depths = [event for event in events if isinstance(event, DepthSet)]
-        if status.depth and any(one.entered < depths[-1].number for one in self._assessment.snapshot.verdicts.values()):
+        if status.depth and self._read_before(depths[-1].number):
             yield "The depth was chosen after labelling had begun, which the bound allows."
         yield f"The bound assumes {assumption_of(status)}. A positive is a record that the reviewers would label so."

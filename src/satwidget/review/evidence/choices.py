@@ -6,6 +6,7 @@ from typing import Literal
 
 from satwidget._wording import duration
 from satwidget.review.evidence.assessment import Assessment
+from satwidget.review.intake.late_cases import why_too_late
 from satwidget.stopping.planning import USUAL_SECONDS
 from satwidget.stopping.pricing import suggested_cases
 
@@ -39,13 +40,14 @@ def choices_of(assessment: Assessment, pace: float | None) -> tuple[Choice, ...]
 
     def choice(title: str, records: int, depth: int | None = None, cases: int | None = None) -> Choice:
         hours = records * (pace or USUAL_SECONDS) / 3600
-        price = f"about {records:,} more {unit}, {duration(hours)}" if records else "little more reading"
+        price = f"about {records:,} more {unit}, {duration(hours)}" if records > 1 else "little more reading"
         kind: Literal["everything", "depth", "known cases"] = "depth" if depth else "everything"
         is_current = not cases and (depth or total) == design.claimed
         return Choice("known cases" if cases else kind, depth, cases, records, hours, is_current, title, price)
 
     everything = prices.to_confirm(design.target, total)
-    choices = [choice(f"all {total:,}", everything)]
+    by_cases = ", by the known cases" if prices.by_own_cases(design.target) == everything else ""
+    choices = [choice(f"all {total:,}{by_cases}", everything)]
     if depth := design.claimed if design.claimed < total else _suggested_depth(assessment, everything):
         choices.append(choice(f"the top {depth:,}", prices.to_confirm(design.target, depth), depth))
     cases = suggested_cases(design.target, design.confidence) if can_take_known_cases(assessment) else None
@@ -55,7 +57,9 @@ def choices_of(assessment: Assessment, pace: float | None) -> tuple[Choice, ...]
 
 
 def can_take_known_cases(assessment: Assessment) -> bool:
-    return assessment.design.known is None and assessment.snapshot.covers is None
+    """Whether the review has none that can prove anything, and would take some."""
+    known = assessment.design.known
+    return not (known and known.risk) and why_too_late(assessment.snapshot) is None
 
 
 def round_depths(total: int) -> list[int]:

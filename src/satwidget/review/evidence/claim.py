@@ -37,19 +37,22 @@ class Claim:
         positive, trusted = (int((imported & reading.has(mark)).sum()) for mark in (Mark.POSITIVE, Mark.NEGATIVE))
         limits = [BELOW_THE_DEPTH] if claimed < reading.total else []
         if positive:
-            limits.append(
-                f"Of the {self.proof.found:,} found, {positive:,} {'was' if positive == 1 else 'were'} imported."
-            )
+            verb = "was" if positive == 1 else "were"
+            limits.append(f"Of the {self.proof.found:,} found, {positive:,} {verb} imported, and taken as right.")
         if trusted:
             limits.append(f"Imported negatives that are taken on trust: {trusted:,}.")
         return limits
 
     def bound(self) -> str:
         """What is proven, whether or not that reaches the target."""
-        design, outcome = self.proof.design, "confirmed" if self.proof.is_confirmed else "not confirmed"
+        design, recall = self.proof.design, self.proof.recall
+        share = "all" if recall == 1 else f"at least {percent_down(recall)}"
+        shown = f"{share} of {self.positives} were found"
+        if self.proof.is_confirmed and not self.proof.found:
+            shown = f"none of {self.among} {self.unit} is positive"
         proven = (
-            f"With {percent(design.confidence)} confidence, at least {percent_down(self.proof.recall)} of "
-            f"{self.positives} were found{self.condition}, so the target of {percent(design.target)} is {outcome}."
+            f"With {percent(design.confidence)} confidence, {shown}{self.condition}, so the target of "
+            f"{percent(design.target)} is {'confirmed' if self.proof.is_confirmed else 'not confirmed'}."
         )
         return " ".join([proven, *self.limits])
 

@@ -69,8 +69,8 @@ def _stops(assessment: Assessment, hours: float, *, is_priced: bool) -> pd.DataF
     thresholds = np.union1d(np.arange(100) / 100, [threshold_of(design.target)]) if is_priced else np.zeros(0)
     targets = np.round(1 - thresholds, 10)
     ranks = assessment.forecast.gain.reaching(targets)
-    left = reading.unread(ranks)
-    to_confirm = _by_target(assessment, targets) if is_priced else left
+    to_confirm = _by_target(assessment, targets) if is_priced else ranks
+    left = np.minimum(assessment.forecast.gain.to_reach(targets), to_confirm)
     columns = {"threshold": thresholds, "rank": ranks, "left": left, "hours": left * hours}
     confirming = {"rank": reading.read + to_confirm, "left": to_confirm, "hours": to_confirm * hours}
     return pd.DataFrame(columns | {f"confirmed_{name}": values for name, values in confirming.items()})

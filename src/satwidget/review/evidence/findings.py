@@ -34,11 +34,9 @@ def _audit(assessment: Assessment) -> Finding:
             0: "Off. No record is drawn at random.",
         }
         return Finding(topic, "unused", texts.get(mode, "Records are drawn at random, and mixed in unmarked."))
-    # In steps of ten, or the count would give away which note had been drawn.
+    # In steps of ten and without the positives, or the count would give away which note had been drawn.
     count = f"About {10 * round(counts.drawn / 10):,}" if counts.drawn >= 10 else "A few"
-    text = (
-        f"{count} drawn at random, {counts.drawn_positive:,} of them positive. With no assumption about the ranking, "
-    )
+    text = f"{count} drawn at random. With no assumption about the ranking, "
     text += f"they prove at least {percent_down(proof.by_audit)}."
     if assessment.snapshot.restarts:
         text += " Its earlier draws were refuted by positives that turned up later, so it has begun anew."
@@ -61,6 +59,7 @@ def _known(assessment: Assessment) -> Finding:
         left_out = f" Known cases labelled negative: {tally.negative:,}. They no longer count, so check the criteria."
     if tally.to_find is None:
         text = f"{tally.cases:,} known cases are too few to prove anything. {_needed(known.target, design.confidence)}"
+        text += " You can still give a larger set." if can_take_known_cases(assessment) else ""
         return Finding(topic, "warning", text + left_out)
     text = f"{tally.found:,} of {tally.cases:,} known cases have come up; {tally.to_find:,} confirm "
     text += f"{percent(known.target)}."

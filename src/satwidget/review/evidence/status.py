@@ -141,9 +141,11 @@ def status_of(assessment: Assessment, pace: float | None) -> Status:
     choices: tuple[Choice, ...] = ()
     if state == "likely":
         choices = choices_of(assessment, pace)
-    elif state == "continue" and not damage and chance >= 0.5 and _is_far_off(assessment):
+    elif state == "continue" and not damage and chance >= 0.5 and _has_choices_to_make(assessment):
         choices = choices_of(assessment, pace)
-        remarks.insert(0, "The target is probably reached, though the forecast is not yet sure of it.")
+        remarks.insert(
+            0, f"The target is probably reached: the forecast gives that a chance of {percent_down(chance)}."
+        )
     if choices and design.audit not in ("auto", 0, 1):
         remarks.append("Only the draws are evidence, so the automatic audit would confirm sooner than a fixed share.")
     low, high = forecast.interval
@@ -176,8 +178,11 @@ def status_of(assessment: Assessment, pace: float | None) -> Status:
     )
 
 
-def _is_far_off(assessment: Assessment) -> bool:
+def _has_choices_to_make(assessment: Assessment) -> bool:
+    """Whether the stop is far off, or a choice has been made already, which should stay in sight."""
     design = assessment.design
+    if design.claimed < design.ranking.total or design.known:
+        return True
     if assessment.reading.undecided(design.claimed) < WORTH_CHOOSING:
         return False
     return assessment.prices.to_confirm(design.target, design.claimed) >= max(WORTH_CHOOSING, assessment.reading.read)

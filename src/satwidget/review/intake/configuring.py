@@ -8,6 +8,7 @@ import numpy as np
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.intake.fields import check_kept
+from satwidget.review.intake.late_cases import check_late_cases
 from satwidget.review.log.events import Configured, DepthSet, ThresholdMoved
 from satwidget.review.log.known import known_records
 from satwidget.review.log.settings import Settings, frozen, without_identifiers
@@ -35,6 +36,8 @@ def configure(transaction: LogTransaction, reviewer: str, given: Mapping[str, An
     changed = replace(transaction.settings, **changes)
     _check_allowed(transaction.settings, changed, transaction.state)
     check_consistent(transaction.tables, changed)
+    if "known" in changes:
+        check_late_cases(transaction.snapshot(), known_records(transaction.tables, changed.known))
     # First, since known cases that are given now prove the target that is in force.
     if "target" in changes:
         set_target(transaction, reviewer, changed.target)
@@ -93,16 +96,6 @@ def _check_allowed(old: Settings, new: Settings, state: State) -> None:
         raise SatwidgetError(
             "This review was created with another model of patients, or another top, and its cards cannot change. "
             "Open it with satwidget.Review(path), or start a new review under another name."
-        )
-    if old.known != new.known and state.draws.ledger.passes:
-        raise SatwidgetError(
-            "Known cases cannot be given once the audit has drawn, since the two proofs have to share the risk from "
-            "the start. The review carries on without them. To read less, choose a depth."
-        )
-    if old.known != new.known and old.known and state.has_begun and not state.known_outgrown:
-        raise SatwidgetError(
-            "This review has its known cases, which cannot change once labelling has begun: a proof chosen after a "
-            "look at the labels no longer holds. Leave known= out, or start a new review under another name."
         )
     if state.has_begun and old.known and old.order.is_fixed != new.order.is_fixed:
         raise SatwidgetError(

@@ -77,8 +77,8 @@ def import_labels(transaction: LogTransaction, reviewer: str, table: LabelTable,
     events, left_out = [], Counter(table.counts.left_out)
     for row in table.rows.to_dict("records"):
         standing = transaction.state.decisions.standing(row["record"])
-        gains_trust = trusted and transaction.state.marks.is_unread(row["record"])
-        if standing and standing.label == row["label"] and not gains_trust:
+        changes_trust = isinstance(standing, Imported) and standing.trusted != trusted and not row["positive"]
+        if standing and standing.label == row["label"] and not changes_trust:
             left_out["labelled alike already"] += 1
         elif standing and not isinstance(standing, Imported):
             left_out["decided otherwise in this review, which stands"] += 1

@@ -18,7 +18,7 @@ def known_records(tables: Transaction, ids: Sequence[str]) -> NDArray[np.int64]:
         matches = max(matches, tables.records_of("group", ids), key=lambda rows: len(dict(rows)))
     if missing := len(ids) - len(dict(matches)):
         raise SatwidgetError(
-            f"{missing:,} of the {len(ids):,} ids of known cases are not in these notes. Give the ids of notes or, in "
+            f"These notes lack {missing:,} of the {len(ids):,} ids of known cases. Give the ids of notes or, in "
             "a review of groups, those of groups. Check for lost leading zeros, and leave out any heading, and cases "
             "from outside this cohort."
         )

@@ -35,6 +35,7 @@ class Snapshot:
     marks: NDArray[np.uint8]
     ranks: Ranks
     head: int
+    has_begun: bool
     grown_at: int
     #: The audit's books, if it has had a pass, and how often it began anew.
     covers: Covers | None
@@ -77,6 +78,7 @@ class Snapshot:
             marks=state.marks.array(),
             ranks=ranks,
             head=order.head(len(state.turns.chosen), open_places, state.first_undecided),
+            has_begun=state.has_begun,
             grown_at=state.grown_at,
             covers=state.draws.ledger.covers(),
             restarts=state.draws.ledger.restarts,
