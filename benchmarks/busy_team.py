@@ -21,7 +21,7 @@ def review_by_team(labels, target, seed, texts=None):
     Two reviewers take turns, and one keeps each positive open for longer. They defer, and they slip and undo. A model
     that misses half of the positives has labelled some records. Further notes arrive once the audit has begun.
     """
-    random, total = np.random.default_rng(seed), len(labels)
+    random, total = np.random.default_rng([seed, 1]), len(labels)
     notes = pd.DataFrame({"id": np.arange(total).astype(str)})
     notes = notes.assign(score=-np.arange(total)) if texts is None else notes.assign(text=list(texts))
     late, words = random.random(total) < ADDED, np.where(labels, "Yes", "No")

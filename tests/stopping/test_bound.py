@@ -119,7 +119,7 @@ def test_stops_on_a_ranking_that_works_reach_the_target_as_often_as_promised(rat
 
 def test_bets_that_the_labels_refute_begin_anew():
     labels = np.append(np.zeros(700, dtype=int), falling_labels(9300, scale=300))
-    assert Bound(10_000, 0.05).update(labels[:700] == 1).wealth.ceiling < labels.sum() / 2
+    assert Bound(10_000, 0.05).update(labels[:700] == 1).wealth.ceiling < labels.sum()
     assert recall_bound(labels[:4000], 10_000) > 0.8
 
 

@@ -63,13 +63,14 @@ class AuditBound:
         return int(np.clip(np.ceil(room / self._values) - 1, 0, counts).sum(axis=1).min())
 
     def mean_covers(self, edges: Integers) -> Numbers:
-        """For each band between `edges`, that of its undecided records that are still in."""
+        """For each band between `edges`, that of its undecided records that are still in. Without any, the highest."""
         ends = np.append(0, np.column_stack([self._starts, self._starts + self._lengths]))
         records, covers = (
             np.diff(np.interp(edges, ends, np.repeat(np.append(0, np.cumsum(values)), 2)[:-1]))
             for values in (self._lengths, self._lengths * self._covers_now[self._strata])
         )
-        return np.asarray(covers / np.maximum(records, 1))
+        means = covers / np.maximum(records, 1)
+        return np.where(records > 0, means, means.max())
 
 
 def _sums(by_stratum: Numbers, times: Integers, strata: Integers, exits: Integers, covers: Numbers) -> Numbers:

@@ -106,6 +106,7 @@ def _by_place(bands: Bands, stakes: Numbers, depth: int) -> tuple[tuple[int, flo
 
 def _level_for(draws: int, bands: Bands, stakes: Numbers) -> float:
     """A level that gives ample draws. A pass may be ended at any of them, so it costs nothing to aim too high."""
-    levels = bands.covers.min() + np.geomspace(1e-7, 3, 100)
+    # At the last, nearly every record is drawn, even if the few with the least cover are all being read.
+    levels = bands.covers.min() + np.geomspace(1e-7, np.ptp(bands.covers) + 3, 100)
     expected = chance_of_draw(np.maximum(levels[:, None] - bands.covers, 0), stakes) @ bands.records
     return min(float(levels[np.argmax(expected >= min(1.5 * draws + 10, expected[-1]))]), HIGHEST_LEVEL)

@@ -238,6 +238,14 @@ def test_imports_that_are_taken_back_during_the_audit_are_open_again(open_review
     assert verified(review).confirmed
 
 
+def test_the_last_records_are_drawn_while_a_colleague_holds_the_only_one_of_its_band(open_review):
+    notes = ranked_notes(400).assign(label=0)
+    review = open_review(notes, audit=1, target=1)
+    open_review(reviewer="Slow").next()
+    assert len(set(read_by_truth(review, notes, 399))) == 399
+    assert (review.next(), (review.history().event == "pass begun").sum() < 40) == (None, True)
+
+
 def test_the_policy_is_asked_at_few_key_presses(open_review, monkeypatch):
     from satwidget.review.queue import sampler
 

@@ -29,7 +29,7 @@ def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(op
     assert not review.status().stop
     review.target = 1 - 0.2
     assert (review.status().stop, review.status().confirmed_depth) == (True, TOTAL)
-    for place in places[-3:]:
+    for place in [place for place in places if place > 1000][:3]:
         review.label(NOTES.id[place], "Yes")
     assert not review.status().stop
     for _ in range(3):

@@ -20,6 +20,8 @@ from satwidget.stopping.reading import Mark
 
 #: Without a depth, this much of a learner's order is logged for the passes. Further down the stakes hardly differ.
 LEARNT_RECORDS = 20_000
+#: A pass draws nothing in at most one of twenty cases, and then another follows.
+MOST_EMPTY_PASSES = 10
 
 
 class _Plan(NamedTuple):
@@ -62,7 +64,9 @@ class Sampler:
                 return None
             if plan.step.draws and (record := _next_draw(state)) is not None:
                 return record
-        while self._plan_anew(transaction, chooser):
+        for _ in range(MOST_EMPTY_PASSES):
+            if not self._plan_anew(transaction, chooser):
+                break
             if (record := _next_draw(state)) is not None:
                 return record
         return None
