@@ -73,7 +73,7 @@ def _workbench(notebook, widget):
 
 def _depth(notebook, widget):
     yield "choices"
-    widget.get_by_role("slider", name="Depth line").press("PageDown")
+    widget.get_by_role("button", name="the top").click()
     expect(notebook.status).to_contain_text("Nothing is proven below")
     yield None
     widget.get_by_role("button", name="known cases").first.click()

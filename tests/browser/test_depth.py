@@ -19,7 +19,7 @@ def test_a_depth_is_chosen_by_its_price_then_dragged_and_confirmed(run):
         review.audit = "auto"
         _, depth, _ = review.status().choices
     ways = page.get_by_role("group", name="Ways to confirm")
-    expect(ways.get_by_role("button", name="all 20,000")).to_contain_text(re.compile(r"about [\d,]+ more notes, \d"))
+    expect(ways.get_by_role("button", name="all 20,000")).to_contain_text(re.compile(r"[\d,]+ notes, \d"))
     ways.get_by_role("button", name=f"the top {depth.depth:,}").click()
     expect(notebook.status).to_contain_text(f"among the top {depth.depth:,} of these 20,000")
     expect(notebook.status).to_contain_text("Nothing is proven below that depth")

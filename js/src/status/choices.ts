@@ -8,7 +8,7 @@ const KINDS = ["everything", "depth", "known cases"] as const;
 /** The ways to confirm a target that is probably reached, each with its price. */
 export function choices(review: Review): HTMLElement {
   const attributes = { class: "sw-ways", role: "group", "aria-label": "Ways to confirm", hidden: "" };
-  const element = h("div", attributes, h("span", {}, "Confirm it for"));
+  const element = h("div", attributes, h("span", {}, "To confirm"));
   const choose = ({ kind, depth }: Choice) => {
     if (kind === "known cases") return askForKnownCases(review, element);
     // The buttons may go, and the keys would go to JupyterLab with them.

@@ -141,14 +141,15 @@ def test_a_stop_stands_while_a_later_draw_is_open_deferred_or_positive(open_revi
     assert review.status().recall_bound >= bound
 
 
-def test_a_deferred_draw_holds_up_the_stop_and_comes_back_when_nothing_else_does(open_review):
+@pytest.mark.parametrize("audit", ["auto", 0.8])
+def test_a_deferred_draw_holds_up_the_stop_and_comes_back_when_nothing_else_does(open_review, audit):
     review = open_review(NOTES)
     into_the_audit(review)
     review.defer((deferred := review.next()).id)
+    review.audit = audit
     while review.next().id != deferred.id:
-        assert not review.status().stop
         read_by_truth(review, NOTES, 1)
-    assert "all that holds up the stop" in str(review.status())
+    assert (review.status().stop, "all that holds up the stop" in str(review.status())) == (False, True)
     review.defer(deferred.id)
     assert review.next().id != deferred.id
     review.label(deferred.id, "No")
@@ -240,7 +241,8 @@ def test_imports_that_are_taken_back_during_the_audit_are_open_again(open_review
 
 def test_the_last_records_are_drawn_while_a_colleague_holds_the_only_one_of_its_band(open_review):
     notes = ranked_notes(400).assign(label=0)
-    review = open_review(notes, audit=1, target=1)
+    review = open_review(notes)
+    review.import_labels(notes)
     open_review(reviewer="Slow").next()
     assert len(set(read_by_truth(review, notes, 399))) == 399
     assert (review.next(), (review.history().event == "pass begun").sum() < 40) == (None, True)

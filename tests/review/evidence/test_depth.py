@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import satwidget as sw
+from satwidget._wording import duration
 from tests.samples import ranked_notes, read_by_truth, read_on, read_to_the_stop, topical_notes
 
 pytestmark = pytest.mark.usefixtures("fixed_seed")
@@ -60,7 +61,9 @@ def test_a_target_that_is_probably_reached_offers_its_choices_at_the_prices_of_t
     prices = review.outlook().depths.set_index("depth").left
     assert (everything.records, depth.records) == (prices[TOTAL], prices[depth.depth])
     assert (everything.records > 2 * depth.records, known.cases, everything.is_current) == (True, 30, True)
-    assert f"To confirm it for the top {depth.depth:,}: about {depth.records:,} more notes, 1 min." in str(status)
+    assert f"to confirm it for the top {depth.depth:,}: {depth.records:,} notes, {duration(depth.hours)}." in str(
+        status
+    )
     review.depth = depth.depth
     assert read_to_the_stop(review, NOTES).reviewed - status.reviewed == pytest.approx(depth.records, rel=0.6)
 

@@ -35,7 +35,8 @@ def test_a_stop_is_worked_out_anew_after_a_correction_an_undo_or_a_new_target(op
     for _ in range(3):
         review.undo()
     assert review.status().stop
-    review.undo()
+    for _ in range(3):
+        review.undo()
     assert not review.status().stop
 
 

@@ -25,7 +25,7 @@ class Choice:
     hours: float
     #: Whether the review is on this way now.
     is_current: bool
-    #: The way and its price, in words.
+    #: The way, and what is left to read on it, in words.
     title: str
     price: str
 
@@ -40,7 +40,7 @@ def choices_of(assessment: Assessment, pace: float | None) -> tuple[Choice, ...]
 
     def choice(title: str, records: int, depth: int | None = None, cases: int | None = None) -> Choice:
         hours = records * (pace or USUAL_SECONDS) / 3600
-        price = f"about {records:,} more {unit}, {duration(hours)}" if records > 1 else "little more reading"
+        price = f"{records:,} {unit}, {duration(hours)}" if records > 1 else "next to nothing"
         kind: Literal["everything", "depth", "known cases"] = "depth" if depth else "everything"
         is_current = not cases and (depth or total) == design.claimed
         return Choice("known cases" if cases else kind, depth, cases, records, hours, is_current, title, price)

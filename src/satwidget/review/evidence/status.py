@@ -115,7 +115,7 @@ class Status:
     findings: tuple[Finding, ...] = field(repr=False)
 
     def __str__(self) -> str:
-        ways = (f"To confirm it for {choice.title}: {choice.price}." for choice in self.choices)
+        ways = (f"Expected reading to confirm it for {choice.title}: {choice.price}." for choice in self.choices)
         return "\n".join([self.message, self.figures, *self.remarks, *ways])
 
     @property

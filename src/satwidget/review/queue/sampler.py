@@ -39,10 +39,10 @@ class Sampler:
         self._reviewer, self._assessor = reviewer, assessor
         self._plan: _Plan | None = None
 
-    @property
-    def recalled(self) -> list[int]:
-        """As of the last `pick`, the deferred records that should come back ahead of it."""
-        return self._plan.recalled if self._plan else []
+    def recalled(self, state: State) -> list[Verdict]:
+        """The deferred records that should come back ahead of the last `pick`. One that is deferred again does not."""
+        verdicts = map(state.decisions.verdicts.get, self._plan.recalled if self._plan else [])
+        return [verdict for verdict in verdicts if verdict and _is_deferred_once(verdict)]
 
     def pick(self, transaction: LogTransaction, chooser: Chooser) -> Pick | None:
         state, total = transaction.state, transaction.settings.total

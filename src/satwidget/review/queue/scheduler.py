@@ -92,13 +92,14 @@ class Scheduler:
             if self._may_have_second_label(first, state, transaction.revision, transaction.now):
                 yield _Candidate(first.note, first.record)
 
-        pick, verdicts = sampler.pick(transaction, chooser), state.decisions.verdicts
-        for record in sampler.recalled:
-            if record not in taken and record in verdicts and verdicts[record].deferred:
-                yield _Candidate(verdicts[record].standing.note, record)
+        pick = sampler.pick(transaction, chooser)
+        for verdict in sampler.recalled(state):
+            if verdict.standing.record not in taken:
+                yield _Candidate(verdict.standing.note, verdict.standing.record)
         if pick:
             yield _Candidate(*chooser.choose(transaction, self._reviewer, pick), pick.drawn)
 
+        verdicts = state.decisions.verdicts
         put_off = [verdict for record, verdict in verdicts.items() if verdict.deferred and record not in taken]
         if waiting := [*put_off, *(verdicts[first.record] for first in firsts)]:
             oldest = min(waiting, key=lambda verdict: verdict.revision).standing
