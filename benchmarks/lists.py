@@ -70,7 +70,8 @@ def island(random):
 def copied_notes(random):
     """Each note is copied forward, so that its copies have its score and its label."""
     copies = random.choice([3, 5])
-    return np.repeat(scored_ranking(4500 // copies, 30, random.uniform(1, 2.5), random)[1], copies)
+    ranks = np.arange(4500 // copies)
+    return np.repeat(random.random(len(ranks)) < 0.6 * np.exp(-ranks / 40) + 10 / len(ranks), copies)
 
 
 def like_the_paper(random, total=400_000):

@@ -15,8 +15,8 @@ from tests.browser.chromium import launch
 from tests.browser.lab import Lab
 from tests.samples import read_on
 
-#: Notes, their size, how many are labelled, and whether a learner is retrained after each label. After the labels, the
-#: audit of the larger ones is drawing.
+#: Notes, their size, how many are labelled, and whether a learner is retrained after each label. The last tenth of
+#: the labels are draws, and so is every note that a timed key brings up after them.
 CASES = {
     "4,000 notes, none labelled": (4000, 3000, 0, False),
     "400,000, 10,000 labelled": (400_000, 3000, 10_000, False),
@@ -53,8 +53,9 @@ def large_review(path, notes, size, labelled, learn):
     write_notes(source, notes, size)
     positive = np.random.default_rng(0).random(notes) < 0.5 * (1 + np.arange(notes) / 500) ** -3.0
     with sw.Review(path, source, keywords=sw.demo.KEYWORDS) as review:
-        read_on(review, positive, labelled)
-        assert not labelled or review.status().audit_bound is not None
+        read_on(review, positive, labelled - labelled // 10)
+        review.audit = 1 if labelled else "auto"
+        read_on(review, positive, labelled // 10)
     sw.Review(path, learn=learn).close()
     source.unlink()
 

@@ -70,7 +70,7 @@ class AuditBound:
             for values in (self._lengths, self._lengths * self._covers_now[self._strata])
         )
         means = covers / np.maximum(records, 1)
-        return np.where(records > 0, means, means.max())
+        return np.asarray(np.where(records > 0, means, means.max()))
 
 
 def _sums(by_stratum: Numbers, times: Integers, strata: Integers, exits: Integers, covers: Numbers) -> Numbers:

@@ -31,12 +31,8 @@ class Choice:
 
 
 def choices_of(assessment: Assessment, pace: float | None) -> tuple[Choice, ...]:
-    design, prices, total, unit = (
-        assessment.design,
-        assessment.prices,
-        assessment.reading.total,
-        assessment.settings.unit,
-    )
+    design, prices = assessment.design, assessment.prices
+    total, unit = design.ranking.total, assessment.settings.unit
 
     def choice(title: str, records: int, depth: int | None = None, cases: int | None = None) -> Choice:
         hours = records * (pace or USUAL_SECONDS) / 3600
