@@ -20,8 +20,8 @@ from satwidget.stopping.forecasting import Forecast
 from satwidget.stopping.yields import Prior
 
 _QUANTILES = (np.arange(50) + 0.5) / 50
-# With the usual allowance for positives that the ranker is blind to, hardly any reference would give a stop.
-_SMOOTH = Prior(floor=0.02)
+# With the usual allowance for a blind spot and for a slowly falling tail, hardly any reference would give a stop.
+_SMOOTH = Prior(floor=0.02, blur=0.5, burst=30, recency=0.1, separation=1.55, width=0.67)
 
 
 def stopping_ranks(predicted: NDArray[np.float64], thresholds: ArrayLike) -> NDArray[np.intp]:
@@ -139,7 +139,7 @@ def tolerance_stop(reference: Any, scores: ArrayLike, *, target: float = 0.8, co
     >>> reference = sw.demo.finished_review(2013, encounters=1000, read=500)
     >>> scores = sw.demo.cohort(2020, encounters=1000).groupby("encounter_id")["score"].max()
     >>> sw.saturation.tolerance_stop(reference, scores)
-    64
+    60
     """
     return ErrorBar(Cohort.of(reference).top(), -np.sort(-as_scores(scores))).stop(target, confidence)
 

@@ -16,8 +16,8 @@ from satwidget.stopping.stakes import Bands, Scheme, cheapest
 BOLDNESS = 0.65
 #: Ranked reading pays in a band whose best stake is no more than this.
 RANKED_STAKE = 0.12
-#: Draws hide the ranks and shut out known cases, so the first waits for this many turns, and this share of its cost.
-FIRST_TURNS, FIRST_SHARE = 100, 0.05
+#: Draws hide the ranks and shut out known cases, so the first waits for a share of the cost, within these turns.
+FIRST_SHARE, FIRST_TURNS = 0.05, (100, 2000)
 #: A step in ranked order lasts for between these shares of the turns so far, and for no fewer than so many.
 STEP_SHARES, FEWEST_TURNS = (0.03, 0.2), 5
 #: A pass ends when the positives found have grown by this share, or after this share of the draws expected.
@@ -85,7 +85,7 @@ def _worth_reading(proof: Proof, bands: Bands, scheme: Scheme, turn: int) -> int
         return min(by_cases, int(reading.unread(reading.total)))
     unread = reading.unread(bands.ends) - reading.unread(bands.starts)
     paying = unread[np.logical_and.accumulate((scheme.stakes <= RANKED_STAKE) | (unread == 0))].sum()
-    early = 0 if proof.audit else min(math.ceil(max(FIRST_TURNS, FIRST_SHARE * scheme.cost)) - turn, unread.sum())
+    early = 0 if proof.audit else min(math.ceil(np.clip(FIRST_SHARE * scheme.cost, *FIRST_TURNS)) - turn, unread.sum())
     return int(max(paying, early))
 
 

@@ -46,7 +46,7 @@ _SEPARATIONS, _WIDTHS = (
 
 @dataclass(frozen=True)
 class Prior:
-    """What is believed of rankings before any label. `benchmarks.forecast` chooses the defaults."""
+    """What is believed of rankings before any label. `benchmarks.forecast` tries other values."""
 
     #: The chance that the ranker is blind to some positives.
     floor: float = 0.25
@@ -56,6 +56,9 @@ class Prior:
     burst: float = 40
     #: A label at a share x of the way to the head weighs x to this power, as the latest say most of what is to come.
     recency: float = 1.0
+    #: The usual separation and width of a curve, in a ranking of 5,000 records.
+    separation: float = 2.2
+    width: float = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,7 @@ class Yields:
             ranked = ranked + REFERENCE_WEIGHT * _counts(edges, *outside.reference) * is_scored
         records, positives = ranked * weights / np.sqrt(1 + weights @ ranked[1] / prior.burst)
         count, exposure = positives.sum() + PRIOR_COUNT, self.lifts @ records + PRIOR_COUNT
-        fit = _log_prior(prior.floor, ranking.scored) + log_lifts @ positives - positives.sum() * np.log(exposure)
+        fit = _log_prior(prior, ranking.scored) + log_lifts @ positives - positives.sum() * np.log(exposure)
         self.shapes = np.full(len(fit), 1 / (1 / count + prior.blur**2))
         self.rates = exposure * self.shapes / count
         self.weights = np.append((1 - UNRELATED) * softmax(fit[:-1]), UNRELATED)
@@ -193,9 +196,9 @@ def _lifts(ranking: Ranking) -> tuple[Numbers, Numbers]:
 
 
 @lru_cache(maxsize=8)
-def _log_prior(chance_of_floor: float, records: int) -> Numbers:
+def _log_prior(prior: Prior, records: int) -> Numbers:
     """Nobody ranks a large cohort without a ranker that is good enough to make it worth reading."""
-    separation = 2.2 + 0.25 * np.log(np.clip(records, 300, 400_000) / 5000)
-    shape = softmax(-(((_SEPARATIONS - separation) / 0.75) ** 2 + (np.log(_WIDTHS / 0.8) / 0.35) ** 2) / 2)
-    floors = [1 - chance_of_floor, *(chance_of_floor * share for share in FLOORS.values())]
+    separation = prior.separation + 0.25 * np.log(np.clip(records, 300, 400_000) / 5000)
+    shape = softmax(-(((_SEPARATIONS - separation) / 0.75) ** 2 + (np.log(_WIDTHS / prior.width) / 0.35) ** 2) / 2)
+    floors = [1 - prior.floor, *(prior.floor * share for share in FLOORS.values())]
     return np.asarray(np.log(np.append((1 - RANDOM_ORDER) * np.outer(floors, shape), [RANDOM_ORDER, UNRELATED])))

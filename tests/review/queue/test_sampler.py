@@ -51,7 +51,7 @@ def act_on(review, act, value):
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(steps=st.lists(st.tuples(st.integers(0, 1), ACTS), min_size=8, max_size=25))
 def test_an_audit_can_be_finished_reopened_and_verified(tmp_path_factory, monkeypatch, fixed_seed, learn, steps):
-    monkeypatch.setattr("satwidget.stopping.policy.FIRST_TURNS", 3)
+    monkeypatch.setattr("satwidget.stopping.policy.FIRST_TURNS", (3, 3))
     path, notes = tmp_path_factory.mktemp("sampler") / "study.review", NOTES.assign(score=SCORES)[:50]
     with sw.Review(path, notes, group="enc", learn=learn, reviewer="A") as one, sw.Review(path, reviewer="B") as other:
         for who, (act, value) in steps:
