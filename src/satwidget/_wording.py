@@ -26,4 +26,4 @@ def rounded(count: float) -> int:
 def duration(hours: float) -> str:
     if hours < 1:
         return f"{max(1, round(60 * hours))} min"
-    return f"{hours:.1f} h" if hours < 10 else f"{hours:,.0f} h"
+    return f"{round(hours, 1):g} h" if hours < 10 else f"{hours:,.0f} h"

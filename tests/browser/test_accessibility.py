@@ -10,7 +10,7 @@ from tests.samples import ranked_notes
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_no_serious_violation_in_any_widget(lab, browser, scheme):
     faults = {name: serious_faults(page, ".sw") for name, page, _ in states(lab, browser, scheme)}
-    assert len(faults) == 11
+    assert len(faults) == 14
     assert {name: found for name, found in faults.items() if found} == {}
 
 
@@ -45,7 +45,7 @@ def test_a_review_needs_no_mouse_and_the_keyboard_gets_out_again(run):
     tab_to(page.get_by_role("button", name="1 in 10"))
     keyboard.press("Space")
     expect(page.get_by_role("button", name="1 in 10")).to_have_attribute("aria-pressed", "true")
-    for _ in range(4):
+    for _ in range(5):
         keyboard.press("Tab")
     expect(page.locator(".sw:focus-within")).to_have_count(0)
     with on_disk(notebook) as review:

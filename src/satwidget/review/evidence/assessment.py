@@ -8,6 +8,7 @@ import pandas as pd
 
 from satwidget.review.evidence.counts import Counts
 from satwidget.review.evidence.reference import Reference
+from satwidget.review.log.marks import OUTCOMES
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.stopping import Forecast
@@ -86,10 +87,9 @@ class Assessment:
         """Each positive label as if it were the only one. Known cases do not say which label they have."""
         labels, reading, verdicts, rows = self.settings.is_positive, self.reading, self.snapshot.verdicts, {}
         suspects, design = reading.has(Mark.SUSPECT), replace(self.design, known=None)
-        outcomes = {False: int(Mark.NEGATIVE), True: int(Mark.POSITIVE), None: int(Mark.UNSURE)}
         for name in filter(labels.get, labels):
             alone, marks = {other: other == name for other in labels}, reading.marks & np.uint8(255 - Mark.SUSPECT)
-            own = [outcomes[verdicts[record].is_positive(alone)] for record in reading.records[suspects].tolist()]
+            own = [OUTCOMES[verdicts[record].is_positive(alone)] for record in reading.records[suspects].tolist()]
             marks[suspects] |= np.array(own, dtype=np.uint8)
             proof = Proof(design, replace(reading, marks=marks), self.snapshot.covers)
             forecast = Forecast(Yields(proof.reading, design.ranking), design.claimed)

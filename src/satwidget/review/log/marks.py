@@ -10,7 +10,8 @@ from satwidget.review.log.verdicts import Verdict
 from satwidget.stopping.reading import Mark
 
 # As plain numbers, with which a replay is much quicker.
-_OUTCOMES = {False: int(Mark.NEGATIVE), True: int(Mark.POSITIVE), None: int(Mark.UNSURE)}
+#: For each answer of `Verdict.is_positive`.
+OUTCOMES = {False: int(Mark.NEGATIVE), True: int(Mark.POSITIVE), None: int(Mark.UNSURE)}
 _POSITIVE, _SUSPECT, _READ = int(Mark.POSITIVE), int(Mark.SUSPECT), int(Mark.DECIDED | Mark.UNSURE)
 _PRESUMED, _IMPORTED, _RECHECKED = int(Mark.PRESUMED), int(Mark.IMPORTED), int(Mark.RECHECKED)
 _TURNS = {False: int(Mark.RANKED), True: int(Mark.DRAWN)}
@@ -46,7 +47,7 @@ class Marks:
 def _mark_of(verdict: Verdict, is_positive: Mapping[str, bool]) -> int:
     outcome, standing, first = verdict.is_positive(is_positive), verdict.standing, verdict.decisions[0]
     if isinstance(standing, Imported):
-        return _IMPORTED | (_OUTCOMES[outcome] if outcome or standing.trusted else _PRESUMED)
+        return _IMPORTED | (OUTCOMES[outcome] if outcome or standing.trusted else _PRESUMED)
     was_presumed = isinstance(first, Imported) and not first.trusted and not is_positive[str(first.label)]
     how = _TURNS[verdict.turn.drawn] if verdict.turn else 0
-    return _OUTCOMES[outcome] | how | (_RECHECKED if was_presumed else 0)
+    return OUTCOMES[outcome] | how | (_RECHECKED if was_presumed else 0)
