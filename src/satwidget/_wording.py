@@ -13,6 +13,11 @@ def percent_down(share: float) -> str:
     return f"{math.floor(100 * share + 1e-9)}%"
 
 
+def were(count: int) -> str:
+    """A count with its verb, such as "1 was" or "2 were"."""
+    return f"{count:,} {'was' if count == 1 else 'were'}"
+
+
 def about(count: float) -> str:
     """An estimate, to two significant digits."""
     return f"{rounded(count):,}"

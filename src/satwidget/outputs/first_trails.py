@@ -41,7 +41,8 @@ def recall_by(proof: str, snapshot: Snapshot) -> float:
     first_open = min((turn.number for turn in snapshot.open.values()), default=np.inf)
     bets = reading.has(Mark.RANKED | Mark.DRAWN) & (entered > snapshot.grown_at) & (entered < first_open)
     suspect, ranked, found = reading.has(Mark.SUSPECT), _ranked(settings), len(reading.positives)
-    covered = np.argsort(entered)[reading.places[np.argsort(entered)] < ranked]
+    in_order = np.argsort(entered)
+    covered = in_order[reading.places[in_order] < ranked]
     unranked = settings.total - ranked - np.count_nonzero(~suspect & (reading.places >= ranked))
 
     def by_bets(placed: NDArray[np.bool_]) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 
-from satwidget._wording import percent
+from satwidget._wording import percent, were
 from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.status import Status
 from satwidget.review.intake.scope import describe
@@ -39,10 +39,6 @@ def assumption_of(status: Status) -> str:
     if status.proof == "known cases":
         return "that the known cases are a random sample of all positives, and had no bearing on the order"
     return "nothing about the ranking"
-
-
-def _were(count: int) -> str:
-    return f"{count:,} {'was' if count == 1 else 'were'}"
 
 
 def _listed(parts: list[str]) -> str:
@@ -87,7 +83,7 @@ class Methods:
             return
         yield f"We imported {notes:,} notes into satwidget {version('satwidget')}."
         if added := sum(event.receipt["kept"] for event in self._data.events if isinstance(event, NotesAdded)):
-            yield f"Of those, {_were(added)} added after the review had been set up."
+            yield f"Of those, {were(added)} added after the review had been set up."
         if settings.scope:
             yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
         if settings.records.is_grouped:
@@ -108,13 +104,13 @@ class Methods:
                 "looked up out of turn": counts.out_of_turn,
             }
             parts = [
-                f"{'all were' if count == counts.read > 1 else _were(count)} {way}"
+                f"{'all were' if count == counts.read > 1 else were(count)} {way}"
                 for way, count in ways.items()
                 if count
             ]
             yield f"Of these, {_listed(parts)}."
         if counts.deferred:
-            yield f"Another {_were(counts.deferred)} deferred and never labelled, and so taken as possibly positive."
+            yield f"Another {were(counts.deferred)} deferred and never labelled, and so taken as possibly positive."
 
     def _orders(self) -> Counter[str]:
         """How many of the records that came in ranked order did so under each order that the review has had."""
@@ -139,7 +135,7 @@ class Methods:
                 "negative and taken on trust": counts.trusted,
                 "negative and treated as unread": counts.presumed,
             }
-            parts = [f"{_were(count)} {kind}" for kind, count in kinds.items() if count]
+            parts = [f"{were(count)} {kind}" for kind, count in kinds.items() if count]
             records = f"{counts.imported:,} {self._settings.unit}"
             yield f"For {records}, the only label was made elsewhere and imported: {_listed(parts)}."
         if counts.rechecked:
@@ -147,7 +143,7 @@ class Methods:
                 f"Of those read, {counts.rechecked:,} had been imported as negative, and "
                 f"{counts.rechecked_positive:,} of these turned out positive."
             )
-        yield f"In all, {_were(counts.found)} positive ({positive})."
+        yield f"In all, {were(counts.found)} positive ({positive})."
 
     def _agreement(self) -> Iterator[str]:
         agreement, settled, status = self._data.summary.agreement, self._data.settled, self._status
@@ -164,7 +160,7 @@ class Methods:
             (settled["between"], "settled by the two reviewers"),
             (status.disputed, "left open"),
         ]
-        if parts := [f"{_were(count)} {end}" for count, end in ends if count]:
+        if parts := [f"{were(count)} {end}" for count, end in ends if count]:
             yield f"Of the disagreements, {_listed(parts)}."
         if status.unchecked:
             yield f"Another {status.unchecked:,} had been chosen for a second label, but did not get one."
@@ -178,13 +174,13 @@ class Methods:
         when = f", after {len(earlier):,} {self._settings.unit} had been read" if earlier else ""
         yield f"{given:,} cases were given as known to be positive from another source{when}."
         if already := len(earlier.intersection(assessment.snapshot.known.tolist())):
-            yield f"Of the cases, {_were(already)} among those."
+            yield f"Of the cases, {were(already)} among those."
         if (records := len(assessment.snapshot.known)) != given:
             yield f"They stood for {records:,} of the {self._settings.unit} in scope."
         if (tally := assessment.proof.tally) is None:
             yield "They were set aside when notes were added."
             return
-        negative = f", and {_were(tally.negative)} labelled negative and left out" if tally.negative else ""
+        negative = f", and {were(tally.negative)} labelled negative and left out" if tally.negative else ""
         yield f"Of the known cases, {tally.found:,} came up in the ranked reading as positive{negative}."
         if tally.unfit:
             yield "They ranked higher than the other positives, and were set aside."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from satwidget._wording import percent, percent_down
+from satwidget._wording import percent, percent_down, were
 from satwidget.stopping.proof import Proof
 from satwidget.stopping.reading import Mark
 
@@ -37,11 +37,14 @@ class Claim:
         positive, trusted = (int((imported & reading.has(mark)).sum()) for mark in (Mark.POSITIVE, Mark.NEGATIVE))
         limits = [BELOW_THE_DEPTH] if claimed < reading.total else []
         if positive:
-            verb = "was" if positive == 1 else "were"
-            limits.append(f"Of the {self.proof.found:,} found, {positive:,} {verb} imported, and taken as right.")
+            limits.append(f"Of the {self.proof.found:,} found, {were(positive)} imported, and taken as right.")
         if trusted:
             limits.append(f"Imported negatives that are taken on trust: {trusted:,}.")
         return limits
+
+    @property
+    def _none_is_positive(self) -> str:
+        return f"none of {self.among} {self.unit} is positive"
 
     def bound(self) -> str:
         """What is proven, whether or not that reaches the target."""
@@ -49,7 +52,7 @@ class Claim:
         share = "all" if recall == 1 else f"at least {percent_down(recall)}"
         shown = f"{share} of {self.positives} were found"
         if self.proof.is_confirmed and not self.proof.found:
-            shown = f"none of {self.among} {self.unit} is positive"
+            shown = self._none_is_positive
         proven = (
             f"With {percent(design.confidence)} confidence, {shown}{self.condition}, so the target of "
             f"{percent(design.target)} is {'confirmed' if self.proof.is_confirmed else 'not confirmed'}."
@@ -60,5 +63,5 @@ class Claim:
         design = self.proof.design
         grounds = f"({percent(design.confidence)} confidence){self.condition}"
         if not self.proof.found:
-            return f"Confirmed: none of {self.among} {self.unit} is positive {grounds}."
+            return f"Confirmed: {self._none_is_positive} {grounds}."
         return f"Confirmed: at least {percent(design.target)} of {self.positives} are found {grounds}."

@@ -10,9 +10,8 @@ from satwidget.stopping.reading import Mark
 
 @dataclass(frozen=True)
 class Counts:
-    #: Labelled here, and of those the ones that came in ranked order, as a draw, and out of turn.
+    #: Labelled here, and of those the ones that came as a draw, and out of turn.
     read: int
-    ranked: int
     drawn: int
     out_of_turn: int
     drawn_positive: int
@@ -50,7 +49,6 @@ class Counts:
             waiting = snapshot.covers.exits(reading.records[read & drawn])[0] > first_open
         chosen = {
             "read": read,
-            "ranked": read & reading.has(Mark.RANKED),
             "drawn": read & drawn,
             "out_of_turn": read & ~reading.has(Mark.RANKED | Mark.DRAWN),
             "drawn_positive": drawn & positive,
