@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import agreement, clinical, demo, matching, ranking, saturation, spark, stopping
+    from satwidget import agreement, clinical, demo, matching, prereading, ranking, saturation, spark, stopping
+    from satwidget.answers import Answers
     from satwidget.api import Review
     from satwidget.app.form import review_form
     from satwidget.codebook import Codebook
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from satwidget.studies.timeline import problem_timeline
 
 __all__ = [
+    "Answers",
     "Codebook",
     "Note",
     "RankerComparison",
@@ -35,6 +37,7 @@ __all__ = [
     "demo",
     "evaluation_plot",
     "matching",
+    "prereading",
     "problem_timeline",
     "ranking",
     "read_notes",
@@ -48,8 +51,9 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"agreement", "clinical", "demo", "matching", "ranking", "saturation", "spark", "stopping"}
+_PACKAGES = {"agreement", "clinical", "demo", "matching", "prereading", "ranking", "saturation", "spark", "stopping"}
 _HOMES = {
+    "Answers": "answers",
     "Codebook": "codebook",
     "Note": "review.results.notes",
     "RankerComparison": "studies.rankers",

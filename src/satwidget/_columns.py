@@ -15,6 +15,11 @@ USUAL_NAMES: dict[str, tuple[set[str], set[str]]] = {
         {"score", "notescore", "modelscore", "proc1svm"},
         {"probability", "prob", "proba", "prediction", "svmscore"},
     ),
+    "probability": (
+        {"probability", "prob", "proba"},
+        {"answer", "verdict", "prediction", "predicted", "score", "p"},
+    ),
+    "quote": ({"quote"}, {"evidence"}),
     "line": ({"line"}, {"linenum", "linenumber", "lineno", "linenbr", "noteline"}),
     "label": ({"asreviewlabel"}, {"label", "included", "finalincluded", "labelincluded", "decision", "category"}),
     "comment": ({"asreviewnote"}, {"comment", "comments"}),

@@ -13,15 +13,18 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import pandas as pd
 
+from satwidget._checks import as_count
 from satwidget._files import PathName
 from satwidget._labelled import LabelledNotes
 from satwidget.agreement import Agreement
+from satwidget.answers import Answers
 from satwidget.clinical import Annotation
 from satwidget.clinical.agreement import AnnotatorAgreement
 from satwidget.clinical.vocabulary import Vocabulary
 from satwidget.codebook import Codebook
 from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Receipt, Source
+from satwidget.prereading.answers import Reader
 from satwidget.review import opening
 from satwidget.review.annotations import problems
 from satwidget.review.annotations.versions import vocabulary_of
@@ -35,6 +38,7 @@ from satwidget.review.intake.rankers import Ranker
 from satwidget.review.intake.scope import Scope
 from satwidget.review.log.events import Adjudicated, Deferred, Labelled
 from satwidget.review.log.settings import Settings, thawed
+from satwidget.review.prereading.running import Outcome
 from satwidget.review.queue.labelling import Answer
 from satwidget.review.queue.leases import LEASE_MINUTES, check_lease
 from satwidget.review.results.notes import Note
@@ -83,7 +87,7 @@ class Review:
     confidence : float, default 0.95
         How sure to be of that. It cannot change later.
     criteria : str, optional
-        Text to show beside every note.
+        What a positive is, in words. It shows beside every note, and a learner without scores starts from it.
     keywords : list of str or dict, optional
         Words or phrases to mark in every note. A learner starts from them, too. To mark some as speaking against a
         positive label, write ``{"for": [...], "against": [...]}``.
@@ -125,6 +129,7 @@ class Review:
         A few positive notes for the learner to start from.
     embeddings : str, path or False, default False
         The name or the folder of a sentence-transformers model, for the learner to use too. A name is downloaded.
+        The notes are embedded in the background.
     unit : str, optional
         What the status calls the records, such as "admissions". The default follows the name of the group column.
     cards : optional
@@ -706,6 +711,90 @@ class Review:
         250
         """
         return self._workspace.add_notes(notes, columns)
+
+    def replace_scores(self, scores: Any, **columns: Any) -> Receipt:
+        """Give the notes new scores, as from a better model. Labels stay, and so does what the audit has shown.
+
+        A note without a new score comes last. Once labelling has begun, this sets any known cases aside.
+
+        Parameters
+        ----------
+        scores : path, DataFrame, Series or dict
+            A table with a column of ids and one of scores, or else the scores by id.
+        **columns
+            The names of those two as ``id=`` and ``score=``, and how to read the file. See `read_notes`.
+
+        Returns
+        -------
+        Receipt
+            What became of each row.
+
+        Examples
+        --------
+        >>> notes = review.to_frame()
+        >>> receipt = review.replace_scores(-notes.set_index("id")["score"])
+        """
+        return self._workspace.replace_scores(scores, columns)
+
+    def preread(self, reader: Reader, *, top: int = 1000, name: str | None = None, learn: bool = True) -> Outcome:
+        """Have a model answer the criteria and the fields for the most promising records, before a person reads them.
+
+        An answer is a hint to the order, which counts for as much as it has agreed with the labels. It is never a
+        label or evidence. Each is saved as it arrives, so an interrupted run carries on when it is run again.
+
+        Parameters
+        ----------
+        reader : prereading.ChatModel or callable
+            It takes a note's text and a `prereading.Question`, and gives a `prereading.Answer`.
+        top : int, default 1000
+            How many unread records are to have answers. Those that have some already count towards it. Every note of
+            a group is asked about.
+        name : str, optional
+            What the answers are stored under, and what the report calls the model. The default is the name of the
+            model or the function.
+        learn : bool, default True
+            Only a learnt order can take the hint, so a fixed one becomes learnt. With False it stays fixed.
+
+        Returns
+        -------
+        Outcome
+            The counts `answered`, `stored`, `failed` and `dropped`. It prints them in words.
+
+        Examples
+        --------
+        >>> def by_keyword(text, question):
+        ...     return sw.prereading.Answer(0.9 if "seiz" in text else 0.1)
+        >>> outcome = review.preread(by_keyword, top=20)
+        >>> review.answers.model
+        'by_keyword'
+        """
+        return self._workspace.prereader.run(reader, top, name, learn)
+
+    @property
+    def answers(self) -> Answers:
+        """The answers of a pre-reading, with the ways to see, import and set them aside.
+
+        Examples
+        --------
+        >>> review.answers.model
+        """
+        return Answers._of(self._workspace)
+
+    def wait_for_embeddings(self, notes: int | None = None) -> None:
+        """Wait for the embeddings, which are otherwise made in the background while you read.
+
+        Parameters
+        ----------
+        notes : int, optional
+            How many notes are to have theirs, the most promising first. The default is all.
+
+        Examples
+        --------
+        >>> review.wait_for_embeddings()
+        Traceback (most recent call last):
+        satwidget.errors.SatwidgetError: This review learns from no embeddings. Open it with embeddings= and a model.
+        """
+        self._workspace.caught_up().wait_for_embeddings(None if notes is None else as_count(notes, "notes"))
 
     def import_labels(
         self,

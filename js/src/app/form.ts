@@ -19,6 +19,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     reading: { options: {}, mode: "notes", columns: {}, more_text: [], keep: [] },
     codebook: site.codebook,
     target: "80",
+    model: "",
   };
   const [starting, looking] = [new Work(), new Work()];
   const shown = h("div", { class: "sw-preview-body" });
@@ -80,7 +81,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     visit.go({ name: entry.name }, { words: THERE_ALREADY });
   }
 
-  const typed = (name: string, part: "reviewer" | "target", hint: string) => {
+  const typed = (name: string, part: "reviewer" | "target" | "model", hint: string) => {
     const box = textBox(name, draft[part], (value) => {
       draft[part] = value;
     });
@@ -88,12 +89,18 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
   };
   const target = typed("Positives to find", "target", "in percent. The review tells you when that many are found.");
   target.classList.add("sw-short");
+  const model = typed(
+    "Pretrained model",
+    "model",
+    "Optional. Its folder, or a name to download, such as sentence-transformers/all-MiniLM-L6-v2. It runs on this computer.",
+  );
   const questions = h(
     "div",
     { class: "sw-app-questions" },
     h("div", { class: "sw-app-grid" }, typed("Your name", "reviewer", "or initials")),
     ...reading.elements,
     codebook.element,
+    section("To read less", model),
     section("When to stop", target),
   );
   questions.addEventListener("input", () => {

@@ -30,6 +30,7 @@ export interface FormDraft {
   reading: Reading;
   codebook: CodebookDraft;
   target: string;
+  model: string;
 }
 
 export const lastName = new Stored<string>("name");

@@ -113,7 +113,10 @@ export interface AppRequests {
   entry: [{ name: string }, FolderEntry];
   standing: [{ name: string }, Standing];
   preview: [{ name: string; reading: Reading }, Preview];
-  start: [{ name: string; reviewer: string; reading: Reading; codebook: CodebookDraft; target: string }, Started];
+  start: [
+    { name: string; reviewer: string; reading: Reading; codebook: CodebookDraft; target: string; model: string },
+    Started,
+  ];
   open: [{ name: string; reviewer: string }, Opened];
   leave: [Nothing, null];
   update: [{ name: string; options: FileOptions; seen: string | null }, Update | null];

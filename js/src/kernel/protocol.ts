@@ -42,6 +42,13 @@ export interface Copies {
   takers: number;
 }
 
+/** What a model offers on a note. Its verdict has to be asked for. */
+export interface Suggested {
+  model: string;
+  quote: Span | null;
+  fields: Values;
+}
+
 export interface Note {
   id: string;
   text: string | null;
@@ -75,6 +82,7 @@ export interface Note {
   /** What was typed with a label that has been undone. */
   taken_back: Draft | null;
   card: Card | null;
+  suggested: Suggested | null;
 }
 
 export interface HistoryRow {
@@ -279,6 +287,7 @@ export interface Requests extends AnnotatorRequests, AppRequests, CodebookReques
   threshold: [{ threshold: number }, number];
   note: [{ id: string }, Note];
   why: [{ id: string }, Why];
+  verdict: [{ id: string }, number | null];
   statuses: [{ id: string; keywords: Span[] }, Statuses];
   problems: [{ id: string }, { rows: Problem[]; confirmed: boolean; english: boolean }];
   rank: [{ rank: number }, Note];

@@ -1,6 +1,7 @@
 import { button, h } from "../dom";
 import type { Asked, AskedField } from "../kernel/fields";
 import type { Keyboard } from "../keyboard";
+import { Observable } from "../observable";
 import { type Answers, areAlike, carriedOver, differ, type Entry, successorOf } from "./answers";
 import { type Box, boxFor } from "./boxes";
 import { passageIn } from "./passage";
@@ -15,6 +16,8 @@ interface Slot {
 /** What the review asks beside the label. */
 export class Fields {
   readonly element = h("div", { class: "sw-extras", role: "group", "aria-label": "Fields", hidden: "" });
+  /** The fields that show a model's values, which nobody has accepted or changed. They are no part of `answers`. */
+  readonly proposed = new Observable<ReadonlySet<string>>();
   #asked: Asked = [];
   #answers: Answers = new Map();
   #slots: Slot[] = [];
@@ -51,7 +54,8 @@ export class Fields {
     const gone = before.filter(
       ({ name }) => !successorOf(name, before, asked) && this.#answers.get(name)?.flat().length,
     );
-    [this.#asked, this.#answers] = [asked, carriedOver(this.#answers, before, asked)];
+    [this.#asked, this.#answers] = [asked, carriedOver(this.answers, before, asked)];
+    this.proposed.set(new Set());
     this.#draw(this.#neededCounts(this.#counts));
     if (gone[0]) this.say(`“${gone[0].name}” is no longer asked, so nothing new is saved in it.`);
     if (!focused) return;
@@ -65,22 +69,34 @@ export class Fields {
   }
 
   get answers(): Answers {
-    return this.#answers;
+    return new Map([...this.#answers].filter(([name]) => !this.#isProposed(name)));
   }
 
-  set answers(answers: Answers) {
-    this.#answers = answers;
+  /** The `proposed` go into the fields that are empty. Those that repeat together take them only if all are. */
+  show(answers: Answers, proposed: Answers = new Map()): void {
+    const isEmpty = (name: string) => !answers.get(name)?.flat().length;
+    const taken = [...proposed].filter(([name]) => this.#together(name).every(isEmpty));
+    this.#answers = new Map([...answers, ...taken]);
+    this.proposed.set(new Set(taken.map(([name]) => name)));
     const counts = this.#neededCounts(new Map());
     if ([...counts].some(([word, count]) => count !== this.#counts.get(word))) this.#draw(counts);
     else this.#fill();
   }
 
+  /** Makes the model's values the reviewer's own: all, or those of one field and what repeats with it. */
+  accept(name?: string): void {
+    const accepted = name === undefined ? undefined : this.#together(name);
+    this.proposed.set(new Set([...(this.proposed.value ?? [])].filter((one) => accepted && !accepted.includes(one))));
+    this.#markProposed();
+  }
+
   /** Marks the boxes that hold something else than is `stored`, and says whether anything differs. */
   markUnlike(stored: Answers): boolean {
     for (const { field, repeat, box } of this.#slots) {
-      box.control.toggleAttribute("data-unsaved", !areAlike(box.entry, stored.get(field.name)?.[repeat]));
+      const isNew = !this.#isProposed(field.name) && !areAlike(box.entry, stored.get(field.name)?.[repeat]);
+      box.control.toggleAttribute("data-unsaved", isNew);
     }
-    return differ(this.#answers, stored, this.#asked);
+    return differ(this.answers, stored, this.#asked);
   }
 
   /** Marks the boxes that a `refusal` names, and scrolls to the first. */
@@ -141,6 +157,24 @@ export class Fields {
       box.entry = this.#answers.get(field.name)?.[repeat] ?? [];
       box.control.removeAttribute("data-refused");
     }
+    this.#markProposed();
+  }
+
+  #isProposed(name: string): boolean {
+    return this.proposed.value?.has(name) ?? false;
+  }
+
+  #together(name: string): string[] {
+    const word = this.#asked.find((field) => field.name === name)?.repeats;
+    return word ? this.#asked.filter(({ repeats }) => repeats === word).map((field) => field.name) : [name];
+  }
+
+  #markProposed(): void {
+    for (const { field, box } of this.#slots) {
+      const isProposed = this.#isProposed(field.name) && box.entry.length > 0;
+      box.control.closest(".sw-slot")?.toggleAttribute("data-proposed", isProposed);
+      box.control.ariaDescription = isProposed ? "The model's value, not accepted yet" : null;
+    }
   }
 
   #repeats(word: string, fields: Asked): HTMLElement[] {
@@ -166,6 +200,7 @@ export class Fields {
     this.#slots.push({ field, repeat, box });
     box.control.addEventListener("input", () => {
       box.control.removeAttribute("data-refused");
+      this.accept(field.name);
       const entries = [...(this.#answers.get(field.name) ?? [])];
       entries[repeat] = box.entry;
       this.#set(
@@ -181,7 +216,14 @@ export class Fields {
     const quote = field.kind === "quote" ? [button("Quote", "Q", () => this.quote(box))] : [];
     const captioned = h(field.several ? "div" : "label", { class: "sw-slot-box" }, caption, box.control);
     const attributes = { class: "sw-slot", "data-kind": field.several ? "several" : field.kind };
-    return h("div", attributes, captioned, ...box.buttons, ...quote);
+    const accept = button("Accept", null, () => {
+      this.keyboard.leave(accept);
+      this.accept(field.name);
+      this.#changed();
+    });
+    accept.className = "sw-accept";
+    accept.setAttribute("aria-label", `Accept the model's ${field.name}`);
+    return h("div", attributes, captioned, ...box.buttons, ...quote, accept);
   }
 
   #set(name: string, entries: Entry[]): void {

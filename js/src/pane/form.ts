@@ -34,6 +34,8 @@ export class Form {
   /** What the note has in its fields, and what an undo has taken back from them. */
   #stored: Answers = new Map();
   #takenBack: Draft | null = null;
+  /** The note on which the reviewer has been told that a label would leave the model's values out. */
+  #warnedOf: Note | null = null;
 
   constructor(
     private readonly review: Review,
@@ -64,9 +66,21 @@ export class Form {
 
   /** Labels the note on screen or, with null, defers it. What is typed goes along. */
   send(label: string | null, pressedAt: number, options: Pick<Answer, "edits" | "copies"> = {}): void {
+    const isPositive = this.review.setup.value?.labels.some(([name, positive]) => name === label && positive);
+    if (isPositive && this.fields.proposed.value?.size && this.#warnedOf !== this.#note) {
+      this.#warnedOf = this.#note;
+      const text = "Not labelled yet. Accept the model's values with Y, or label again to leave them out.";
+      this.labeller.feedback.set({ tone: "warning", text });
+      return;
+    }
     const [key, fields] = [this.#key(), typedOf(this.fields.answers, this.fields.asked, this.#stored)];
     const answer = { label, comment: this.comment.value, fields, ...options };
     this.labeller.decide(answer, pressedAt, () => drafts.delete(key));
+  }
+
+  acceptAll(): void {
+    this.fields.accept();
+    this.#remember();
   }
 
   #adopt(note: Note | null): void {
@@ -121,7 +135,7 @@ export class Form {
   #drop(): void {
     this.keyboard.leave(this.unsaved);
     this.comment.value = this.#note?.comment ?? "";
-    this.fields.answers = this.#stored;
+    this.fields.show(this.#stored, this.#proposed());
     this.#remember();
   }
 
@@ -135,8 +149,15 @@ export class Form {
   #fill(): void {
     const given = drafts.get(this.#key()) ?? this.#takenBack;
     this.comment.value = given?.comment ?? this.#note?.comment ?? "";
-    this.fields.answers = given?.answers ?? this.#stored;
+    this.fields.show(given?.answers ?? this.#stored, this.#proposed());
     this.#mark();
+  }
+
+  /** A model's values are for a record that has no label yet. */
+  #proposed(): Answers {
+    const note = this.#note;
+    const isOpen = note?.label === null && !note.disputed;
+    return answersOf((isOpen && note.suggested?.fields) || {}, this.fields.asked);
   }
 
   #mark(): void {

@@ -191,6 +191,7 @@ export class Labeller {
         one?.fields,
         one?.votes,
         one?.recheck,
+        one?.suggested,
       ]);
     if (note && looks(before?.note) === looks(note) && before?.visiting === visiting) return;
     if (this.feedback.value?.tone === "warning") this.say("");

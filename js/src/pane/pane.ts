@@ -21,6 +21,7 @@ import { Labeller } from "./labeller";
 import { arrange } from "./layout";
 import { Problems } from "./problems";
 import { Reader } from "./reader";
+import { Suggestion } from "./suggestion";
 import { votes } from "./votes";
 
 const DIGITS = [..."123456789"];
@@ -45,6 +46,7 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
   const form = new Form(review, labeller, keyboard, reader.page);
   const controls = new Controls(review, labeller, keyboard, form, new Guard(review, labeller, chart, stepper));
   const copies = new CopyNotice(review, labeller, keyboard, form);
+  const suggestion = new Suggestion(review, labeller, reader, form, keyboard);
 
   const drawers = new Drawers(keyboard);
   const list = new ChartList(chart, labeller, stepper, refocus);
@@ -70,6 +72,7 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
   const back = () => (canLeave() ? leave() : drawers.close() || stage.setWhole(false));
   const shows = (tool: HTMLElement) => () => !tool.hidden;
   const [hasCharts, hasFields] = [shows(openers.chart), shows(form.fields.element)];
+  const isPreread = shows(suggestion.element);
   // On a slider the arrow keys are its own.
   const turnsByArrow = () => hasCharts() && !document.activeElement?.matches("input, [role=slider]");
 
@@ -110,6 +113,14 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
     },
     { keys: ["S"], help: "Show or hide the score", act: () => reader.toggleScore(), applies: shows(reader.score) },
     { keys: ["W"], help: "Why: the phrases that raised it", act: () => reader.toggleWhy(), applies: shows(reader.why) },
+    { keys: ["E"], help: "Go to the model's quote", act: () => suggestion.showQuote(), applies: isPreread },
+    { keys: ["Y"], help: "Accept the model's values", act: () => suggestion.accept(), applies: isPreread },
+    {
+      keys: ["V"],
+      help: "The model's verdict (this is logged)",
+      act: () => suggestion.showVerdict(),
+      applies: isPreread,
+    },
     { keys: ["L"], help: "The note's problems", act: () => drawers.toggle(problems), applies: shows(openers.problems) },
     { keys: ["H"], help: "History, to revisit and correct", act: () => drawers.toggle(history) },
     { keys: ["?"], help: "This help", act: () => drawers.toggle(keys) },
@@ -127,7 +138,12 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
 
   const gap = h("span", { class: "sw-gap sw-keyword-status" }, stepper.status);
   const tools = [openers.chart, stepper.button, gap, openers.search, reader.score, reader.why];
-  const notices = [banner(review, labeller, { canLeave, leave, refocus }), copies.element, votes(labeller)];
+  const notices = [
+    banner(review, labeller, { canLeave, leave, refocus }),
+    copies.element,
+    votes(labeller),
+    suggestion.element,
+  ];
   const sheet = [timeline(chart, labeller), reader.header, ...notices, reader.page, trouble(review)];
   element.append(
     criteria,

@@ -94,9 +94,11 @@ export class Reader {
   }
 
   #draw(note: Note, phrases: Span[], folded: boolean): void {
-    const text = note.text && !note.card ? noteText(note.text, note.layout, phrases) : this.#withoutText(note);
+    const quote = note.suggested?.quote ?? null;
+    const text = note.text && !note.card ? noteText(note.text, note.layout, quote, phrases) : this.#withoutText(note);
     this.#text = text;
     this.#fold(folded);
+    if (quote) this.#unfoldAt([quote]);
     this.page.replaceChildren(text);
     this.#setCurrent(null);
     this.#watcher.disconnect();

@@ -3,10 +3,15 @@ import type { Layout, Span } from "../kernel/protocol";
 import { type Layer, layered } from "../layers";
 
 /**
- * A note's text, with its folds, headings, keywords, and the `phrases` of "why". Its `textContent` is the note's own,
- * so that offsets hold: all that is added is drawn by CSS.
+ * A note's text, with its folds, headings, keywords, a model's `quote` and the `phrases` of "why". Its `textContent` is
+ * the note's own, so that offsets hold: all that is added is drawn by CSS.
  */
-export function noteText(text: string, { marks, headings, folds }: Layout, phrases: Span[] = []): HTMLElement {
+export function noteText(
+  text: string,
+  { marks, headings, folds }: Layout,
+  quote: Span | null,
+  phrases: Span[],
+): HTMLElement {
   const layers: Layer[] = [
     { spans: folds, wrap: (pieces, at) => fold(h("span", { class: "sw-copied" }, ...pieces), folds[at]?.[2] ?? "") },
     {
@@ -21,6 +26,10 @@ export function noteText(text: string, { marks, headings, folds }: Layout, phras
         if (against) mark.title = "a keyword against";
         return [mark];
       },
+    },
+    {
+      spans: quote ? [quote] : [],
+      wrap: (pieces) => [h("span", { class: "sw-quoted", title: "The model quoted this" }, ...pieces)],
     },
     { spans: phrases, wrap: (pieces) => [h("u", {}, ...pieces)] },
   ];

@@ -12,14 +12,29 @@ from satwidget.review.opening import create_if_absent, setup_of
 from satwidget.store import store_at
 from satwidget.widgets.codebook_drafts import CodebookDraft, typed_percent
 
-_TARGET = "Positives to find"
+_TARGET, _MODEL = "Positives to find", "Pretrained model"
 
 
-def setup_from(notes: Path, reading: Reading, codebook: CodebookDraft, target: str) -> Setup:
+def setup_from(notes: Path, reading: Reading, codebook: CodebookDraft, target: str, model: str) -> Setup:
     if not (share := typed_percent(target, _TARGET) / 100):
         raise SatwidgetError(f"“{_TARGET}” has to be above 0. Most studies take 80 or more.")
     arguments = codebook.arguments() | reading.settings() | {"target": share}
-    return setup_of(notes, NoteFormat(**reading.arguments()), Ranker(), None, arguments)
+    return setup_of(notes, NoteFormat(**reading.arguments()), _ranker(model), None, arguments)
+
+
+def _ranker(model: str) -> Ranker:
+    """Windows puts quotation marks around a path that is copied."""
+    if not (model := model.strip().strip('"')):
+        return Ranker()
+    # These libraries are slow to load, and most reviews have no model.
+    from satwidget.ranking.encoder import check_at_hand, check_embeddings
+
+    try:
+        model = check_embeddings(model)
+        check_at_hand(model)
+    except SatwidgetError as error:
+        raise SatwidgetError(f"“{_MODEL}” cannot be used. {error}") from None
+    return Ranker(embeddings=model)
 
 
 def create(path: Path, setup: Setup, reviewer: str) -> bool:

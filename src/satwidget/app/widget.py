@@ -114,13 +114,15 @@ class App(Channel):
 
     @_in_plain_words
     def answer_start(
-        self, name: str, reviewer: str, reading: dict[str, Any], codebook: dict[str, Any], target: str
+        self, name: str, reviewer: str, reading: dict[str, Any], codebook: dict[str, Any], target: str, model: str = ""
     ) -> Started:
         path, notes = self._folder.review_of(name), self._folder.notes_of(name)
         if Review.exists(path):
             return Started()
         try:
-            setup = starting.setup_from(notes, Reading.from_page(reading), CodebookDraft.from_page(codebook), target)
+            setup = starting.setup_from(
+                notes, Reading.from_page(reading), CodebookDraft.from_page(codebook), target, model
+            )
             if not starting.create(path, setup, _checked_name(reviewer)):
                 return Started()
         except SatwidgetError as error:

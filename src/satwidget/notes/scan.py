@@ -1,7 +1,7 @@
 """One pass over the rows of a source. It hands on the text, which is nearly all of their size, and keeps the rest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ _FOOTER = r"(?i)^\s*((grand |sub)?totals?\b.*|sum|\S+ \S+ .*)$"
 _PROSE = r"[A-Za-z][A-Za-z'.-]*( [\w'.:/-]+)+"
 #: Without ids, so much of the first column is looked at in their place.
 _FIRST_CELL = 200
-_EXACT = ("kind", "line", "version", "contact")
+_EXACT = ("probability", "kind", "line", "version", "contact")
 
 
 class Piece(NamedTuple):
@@ -59,13 +59,14 @@ class _Origin:
 
 
 class Scan:
-    def __init__(self, tables: Tables, locate: Locate, form: NoteFormat) -> None:
+    def __init__(self, tables: Tables, locate: Locate, form: NoteFormat, further: Collection[str] = ()) -> None:
+        """The columns with the `further` roles are read as those of `keep=` are."""
         self.counts = Counts()
         #: The header's name for each role, in the table that is being read.
         self.columns: dict[str, str] = {}
         self._tables, self._locate, self._form = tables, locate, form
         #: The roles of further columns. They have no say in which rows are notes, so keeping one later finds the same.
-        self.kept = form.kept.keys()
+        self.kept = {*form.kept, *further}
         self._origins: list[_Origin] = []
         self._parts: list[pd.DataFrame] = []
         self._count = 0
@@ -211,7 +212,7 @@ class Scan:
     def _written(self, role: str, column: Cells) -> Texts:
         if role in self.kept:
             return written(column, self._form.decimal)
-        return cells.written(column, numbers=role == "score")
+        return cells.written(column, numbers=role in ("score", "probability"))
 
     def _convert(self, start: int, texts: dict[str, Texts]) -> pd.DataFrame:
         footer = cells.matches(texts["id"], _FOOTER)

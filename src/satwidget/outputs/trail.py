@@ -26,7 +26,9 @@ from satwidget.review.log.events import (
     NotesAdded,
     Offered,
     PassBegun,
+    Preread,
     RecheckAsked,
+    Rescored,
     Retrained,
     Undone,
     Withdrawn,
@@ -92,7 +94,7 @@ def pseudonyms(events: list[Event]) -> dict[str, str]:
 
 def event_on(line: Mapping[str, Any], settings: Settings) -> Event | None:
     """The event that a line of a trail records, or None if it has no bearing on the proof."""
-    if line["kind"] in (Annotated.kind, Retrained.kind):
+    if line["kind"] in (Annotated.kind, Retrained.kind, Preread.kind):
         return None
     detail = _STAND_INS.get(line["kind"], {}) | line.get("detail", {})
     if "holder" in detail:
@@ -156,6 +158,8 @@ def _detail_of(event: Event, stored: dict[str, Any], notes: Mapping[int | None, 
         case Configured():
             flags = {name: bool(event.settings[name]) for name in ("known", "learn") if name in event.settings}
             return flags | (_amendment_of(event, event.amendment) if event.amendment else {})
+        case Rescored():
+            return {name: stored[name] for name in stored.keys() & {"renumbered"}}
         case NotesAdded():
             renumbered = {name: stored[name] for name in stored.keys() & {"renumbered"}}
             return {"reopened": [notes[note] for note in event.reopened], **renumbered}

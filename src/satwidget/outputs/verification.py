@@ -25,8 +25,8 @@ from satwidget.review.log.events import (
     Event,
     Imported,
     Lease,
-    NotesAdded,
     Offered,
+    Renumbered,
 )
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
@@ -167,12 +167,12 @@ def _replay(head: dict[str, Any], lines: list[dict[str, Any]], *, is_first_forma
         events = [replace(event, trusted=True) if isinstance(event, Imported) else event for event in events]
     redefined = Amendment(redefines=True)
     events = [replace(one, amendment=redefined) if one.number in head.get("redefined", []) else one for one in events]  # type: ignore[call-arg]
-    # The order of a learner cannot be checked without the notes, nor can that from before notes were added.
+    # The order of a learner cannot be checked without the notes, nor can that from before notes were added or rescored.
     is_fixed = settings.order.is_fixed and not any(isinstance(event, Configured) and event.learn for event in events)
-    additions = [event for event in events if isinstance(event, NotesAdded)]
-    state = State(settings, [event.renumbered for event in additions])
+    renumberings = [event for event in events if isinstance(event, Renumbered)]
+    state = State(settings, [event.renumbered for event in renumberings])
     for event in events:
-        if is_fixed and event.number > (additions[-1].number if additions else 0):
+        if is_fixed and event.number > (renumberings[-1].number if renumberings else 0):
             _check_turn(event, state, settings, is_first_format=is_first_format)
         try:
             state.apply(event)

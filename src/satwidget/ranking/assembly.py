@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from satwidget.ranking.embeddings import with_embeddings
+from satwidget.ranking.embeddings import Embeddings
 from satwidget.ranking.estimators import EstimatorLearner, TextsAt
-from satwidget.ranking.features import Features, Floats
-from satwidget.ranking.hints import score_hints
+from satwidget.ranking.features import Features
+from satwidget.ranking.hints import criteria_hints, score_hints
 from satwidget.ranking.learner import Learner
+from satwidget.ranking.packing import Floats
 
 TextLearner = Learner | EstimatorLearner
 
@@ -20,13 +21,17 @@ def text_learner(
     *,
     scores: NDArray[np.float64] | None,
     by_keywords: Floats | None,
-    embeddings: Floats | None,
+    criteria: str,
+    embeddings: Embeddings | None,
     estimator: Any,
 ) -> TextLearner:
     """The default learner, or one that fits the scikit-learn `estimator`. Each array has a row for each note."""
     hints = np.zeros(len(features), dtype=np.float32) if scores is None else score_hints(scores)
     if by_keywords is not None:
         hints += by_keywords
-    if embeddings is not None:
-        features = with_embeddings(features, embeddings)
-    return Learner(features, hints) if estimator is None else EstimatorLearner(estimator, features, hints, texts)
+    # Scores were made for this question, and the criteria's words would only blur them.
+    asks_criteria = bool(criteria.strip()) and (scores is None or bool(np.isnan(scores).all()))
+    if asks_criteria:
+        hints += criteria_hints(features, criteria)
+    learner = Learner(features, hints, embeddings, asks_criteria=asks_criteria)
+    return learner if estimator is None else EstimatorLearner(estimator, learner, texts)

@@ -1,56 +1,58 @@
-"""Sentence embeddings, as further topics for the learner. Only a model that the user names is ever loaded."""
+"""The sentence embeddings of a cohort's notes, which may be only some of them so far."""
 
-import os
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from importlib.util import find_spec
-from itertools import islice
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from satwidget.errors import SatwidgetError
-from satwidget.ranking.features import Features, Floats
-
-_TEXTS_AT_ONCE = 64
-#: A model reads a few hundred words. Cutting a long note first spares the tokeniser the rest.
-_CHARACTERS = 20_000
+from satwidget.ranking.packing import Floats, PackedVectors, Rows, unit
 
 
-def check_embeddings(model: object) -> str:
-    """The `embeddings` argument as it is stored: a folder's full path, a model's name, or "" for False."""
-    if model is False:
-        return ""
-    if not isinstance(model, str | os.PathLike) or not str(model).strip():
-        raise SatwidgetError("embeddings must be the name of a sentence-transformers model, its folder, or False.")
-    folder = Path(model).expanduser()
-    if os.path.isdir(folder):
-        return str(folder.resolve())
-    if not isinstance(model, str) or len(folder.parts) != 2 or folder.is_absolute() or model.startswith("."):
-        raise SatwidgetError('There is no such folder of embeddings. Check it, or give a full name: "publisher/model".')
-    return model
+class Embeddings:
+    """One thread adds to them while another learns from a `View`. A row is written once, and before it is marked."""
+
+    def __init__(self, notes: int) -> None:
+        self.has: NDArray[np.bool_] = np.zeros(notes, dtype=np.bool_)
+        self._vectors: PackedVectors | None = None
+        self._sum: Floats = np.zeros(0, dtype=np.float32)
+        self._latest: View | None = None
+
+    @property
+    def width(self) -> int | None:
+        return None if self._vectors is None else self._vectors.width
+
+    def add(self, rows: Rows, vectors: Floats) -> None:
+        """`vectors` have length 1, or else are zeros."""
+        if not len(rows := rows[is_new := ~self.has[rows]]):
+            return
+        if self._vectors is None:
+            # Untouched zeros take no memory.
+            notes, width = len(self.has), vectors.shape[1]
+            self._vectors = PackedVectors(np.zeros((notes, width), np.int8), np.zeros(notes, np.float32))
+            self._sum = np.zeros(width, dtype=np.float32)
+        packed, has = PackedVectors.of(vectors[is_new]), self.has.copy()
+        self._vectors.whole[rows], self._vectors.steps[rows], has[rows] = packed.whole, packed.steps, True
+        self._sum = self._sum + vectors[is_new].sum(axis=0)
+        self.has, self._latest = has, View(self._vectors, has, self._sum / np.float32(has.sum()))
+
+    def view(self) -> "View | None":
+        """None until there is any."""
+        return self._latest
 
 
-def embed(model: str, texts: Iterable[str | None]) -> Iterator[Floats]:
-    """The embeddings of `texts` as unit vectors, a batch of rows at a time."""
-    if not find_spec("sentence_transformers"):
-        raise SatwidgetError('Embeddings need sentence-transformers. Install the "embeddings" extra.')
-    from sentence_transformers import SentenceTransformer
+@dataclass(frozen=True, eq=False)
+class View:
+    """The embeddings at one moment, centred and of length 1. A note without one has zeros."""
 
-    try:
-        encoder = SentenceTransformer(model, local_files_only=os.path.isdir(model))
-    except Exception as error:  # Its loaders raise many kinds.
-        raise SatwidgetError(
-            f"The embedding model could not be loaded ({type(error).__name__}). Without internet, save it to a "
-            "folder on another machine, copy that here, and pass its path."
-        ) from None
-    texts = iter(texts)
-    while batch := [(text or "")[:_CHARACTERS] for text in islice(texts, _TEXTS_AT_ONCE)]:
-        yield np.asarray(encoder.encode(batch, normalize_embeddings=True, show_progress_bar=False), dtype=np.float32)
+    vectors: PackedVectors
+    has: NDArray[np.bool_]
+    centre: Floats
 
+    def __getitem__(self, rows: Rows) -> Floats:
+        return unit(self.vectors[rows] - self.centre) * self.has[rows, None]
 
-def with_embeddings(features: Features, vectors: Floats) -> Features:
-    """`features` with the centred embeddings as further topics, which weigh as much as the others."""
-    centred = vectors - vectors.mean(axis=0)
-    centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None] + np.float32(1e-6)
-    return replace(features, topics=np.hstack([features.topics, centred]))
+    def __matmul__(self, weights: Floats) -> Floats:
+        products = np.zeros(len(self.has), dtype=np.float32)
+        for rows in np.array_split(np.flatnonzero(self.has), 1 + self.has.sum() // 500):
+            products[rows] = np.vecdot(self[rows], weights)
+        return products

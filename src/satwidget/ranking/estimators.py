@@ -12,8 +12,8 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from satwidget.errors import SatwidgetError
-from satwidget.ranking.features import Features, Floats
 from satwidget.ranking.learner import Learner, Model, Ranking
+from satwidget.ranking.packing import Floats, Rows
 from satwidget.ranking.svm import SvmRanker
 from satwidget.ranking.words import batches_of
 
@@ -26,20 +26,20 @@ _BLOCK_ROWS = 4000
 class EstimatorLearner:
     """Ranks all notes with a fresh copy of `estimator`, fitted to the first of these that it accepts.
 
-    | the estimator takes | it is fitted to           |
-    |---------------------|---------------------------|
-    | strings             | the texts                 |
-    | sparse input        | the TF-IDF of their terms |
-    | anything else       | their topics              |
+    | the estimator takes | it is fitted to                       |
+    |---------------------|---------------------------------------|
+    | strings             | the texts                             |
+    | sparse input        | the TF-IDF of their terms             |
+    | anything else       | their topics, meanings and embeddings |
     """
 
-    def __init__(self, estimator: Any, features: Features, hints: Floats, texts: TextsAt) -> None:
-        self._estimator, self._features, self._texts = estimator, features, texts
-        self._until_both = Learner(features, hints)
+    def __init__(self, estimator: Any, default: Learner, texts: TextsAt) -> None:
+        """The `default` stands in until there is a label of each kind."""
+        self._estimator, self._default, self._texts = estimator, default, texts
 
-    def rank(self, rows: NDArray[np.intp], labels: NDArray[np.bool_]) -> Ranking:
+    def rank(self, rows: Rows, labels: NDArray[np.bool_], unread: NDArray[np.bool_]) -> Ranking:
         if labels.all() or not labels.any():
-            return self._until_both.rank(rows, labels)
+            return self._default.rank(rows, labels, unread)
         fitted, name = clone(self._estimator), type(self._estimator).__name__
         if takes_text(fitted):
             texts = [text or "" for text in self._texts(rows)]
@@ -47,14 +47,19 @@ class EstimatorLearner:
                 fitted.fit(texts, labels.astype(int))
             return Ranking(text_scores(fitted, self._texts(None)).astype(np.float32), None, name)
         on_terms = get_tags(fitted).input_tags.sparse
-        matrix = self._features.terms if on_terms else self._features.topics
+        features, view = self._default.features, self._default.embeddings.view()
+
+        def dense(some: Rows) -> Floats:
+            return np.hstack([features.topics[some], features.meanings[some], *([view[some]] if view else [])])
+
+        inputs = features.terms.__getitem__ if on_terms else dense
         with _guarded(name):
-            fitted.fit(matrix[rows], labels.astype(int))
-            blocks = (matrix[start : start + _BLOCK_ROWS] for start in range(0, len(self._features), _BLOCK_ROWS))
-            scores = np.concatenate([_scores(fitted, block) for block in blocks]).astype(np.float32)
+            fitted.fit(inputs(rows), labels.astype(int))
+            blocks = np.array_split(np.arange(len(features)), 1 + len(features) // _BLOCK_ROWS)
+            scores = np.concatenate([_scores(fitted, inputs(block)) for block in blocks]).astype(np.float32)
         weights = getattr(fitted, "coef_", None) if on_terms else None
-        no_topics = np.zeros(self._features.topics.shape[1], dtype=np.float32)
-        model = Model(weights.ravel().astype(np.float32), no_topics, 0) if isinstance(weights, np.ndarray) else None
+        others = (np.zeros(part.width, dtype=np.float32) for part in (features.topics, features.meanings))
+        model = Model(weights.ravel().astype(np.float32), *others) if isinstance(weights, np.ndarray) else None
         return Ranking(scores, model, name)
 
 

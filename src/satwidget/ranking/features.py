@@ -1,51 +1,77 @@
-"""The features of a cohort: sparse terms, and the topics of a latent semantic analysis. On disk, they are mapped."""
+"""The features of a cohort: each note's terms, its topics, and the meaning of its words.
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+How to make them is learnt once, as a `Basis`. Notes that are added later are put in terms of the same.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
 from satwidget._cores import on_all_cores
 from satwidget._progress import Advance
 from satwidget.errors import SatwidgetError
+from satwidget.ranking.lexicon import Bag, Lexicon
+from satwidget.ranking.packing import PackedTerms, PackedVectors, starts_of, unit
 from satwidget.ranking.terms import Vocabulary
-from satwidget.ranking.words import batches_of
+from satwidget.ranking.topics import Topics
+from satwidget.ranking.words import Words, batches_of
 
-Floats = NDArray[np.float32]
 #: Gives the texts anew each time that it is called.
 Texts = Callable[[], Iterable[str | None]]
+Arrays = Mapping[str, NDArray[Any]]
 
 #: Raise this with any change to how features or keyword hints are worked out, so that cached ones are not used.
-VERSION = 3
+VERSION = 4
 #: What `Features.of` writes to its folder.
-FILES = ("values", "columns", "parts.npz")
-TOPICS = 160
-#: Topics fade like a normal curve with this share of their number as its width.
-FADE = 0.75
-ITERATIONS = 4
-#: Topics are learnt from this many notes, and this many of the commonest terms.
-TOPIC_NOTES = 10_000
-TOPIC_TERMS = 50_000
-#: SciPy's 32-bit indices. That is about 10 GB of text.
+FILES = ("terms", "parts.npz")
+#: Topics and words are learnt from this many notes, or from fewer if they are long.
+SAMPLE_NOTES = 10_000
+SAMPLE_CHARACTERS = 50_000_000
+#: That is about 10 GB of text.
 MOST_ENTRIES = 2**31 - 1
 
-_BLOCK_ROWS = 4000
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    vocabulary: Vocabulary
+    topics: Topics
+    lexicon: Lexicon
+
+    def features(self, texts: Iterable[str | None]) -> Iterator["Features"]:
+        """A batch at a time."""
+        return on_all_cores(lambda batch: self.of_parsed(*_parsed(batch, self.vocabulary)), batches_of(texts))
+
+    def of_parsed(self, terms: sparse.csr_array, bag: Bag) -> "Features":
+        dense = self.topics.vectors(terms), self.lexicon.vectors(bag)
+        return Features(self, PackedTerms.of(terms), *(PackedVectors.of(unit(vectors)) for vectors in dense))
+
+    def arrays(self) -> dict[str, Any]:
+        topics = {"columns": self.topics.columns, "centre": self.topics.centre, **asdict(self.topics.loadings)}
+        return _named(vocabulary=asdict(self.vocabulary), axes=topics, lexicon=asdict(self.lexicon))
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Basis":
+        words, axes = _part(arrays, "vocabulary"), _part(arrays, "axes")
+        return cls(
+            Vocabulary(int(words["notes"]), int(words["bits"]), words["buckets"], words["frequency"]),
+            Topics(axes["columns"], PackedVectors(axes["whole"], axes["steps"]), axes["centre"]),
+            Lexicon(**_part(arrays, "lexicon")),
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    vocabulary: Vocabulary
-    #: A row for each note. Those of `topics` have length 1.
-    terms: sparse.csr_array
-    topics: Floats
-    #: The columns of `terms` that topics are made of, their loadings, and the length of each row before scaling.
-    topic_terms: NDArray[np.intp]
-    loadings: Floats
-    lengths: Floats
+    basis: Basis
+    #: A row for each note. Those of the last two have length 1.
+    terms: PackedTerms
+    topics: PackedVectors
+    meanings: PackedVectors
 
     def __len__(self) -> int:
         return len(self.topics)
@@ -53,84 +79,92 @@ class Features:
     @classmethod
     def of(cls, texts: Texts, count: int, folder: Path | None = None, advance: Advance = float) -> "Features":
         """With a `folder`, they are written there as they are made, and `load` finds them again."""
+        chosen, sample = np.random.default_rng(0).permutation(count) < SAMPLE_NOTES, list[str]()
 
-        def batches(start: float) -> Iterator[list[str]]:
+        def batches() -> Iterator[list[str]]:
             done = 0
             for batch in batches_of(texts()):
-                done += len(batch)
-                advance(start + 0.4 * done / count)
+                sample.extend(compress(batch, chosen[done : done + len(batch)]))
+                advance(0.35 * (done := done + len(batch)) / count)
                 yield batch
 
-        vocabulary = Vocabulary.of(batches(0), count)
-        terms = _stacked(on_all_cores(vocabulary.rows, batches(0.4)), len(vocabulary), folder)
-        topic_terms = np.sort(np.argsort(-vocabulary.frequency, kind="stable")[:TOPIC_TERMS])
-        sample = terms[np.sort(np.random.default_rng(0).permutation(count)[:TOPIC_NOTES])][:, topic_terms]
-        loadings, centre = _principal_axes(sample)
+        vocabulary = Vocabulary.of(batches(), count)
+        sample = sample[:: 1 + sum(map(len, sample)) // SAMPLE_CHARACTERS]
+        parsed = list(on_all_cores(lambda batch: _parsed(batch, vocabulary, spelt=True), batches_of(sample)))
+        terms, bags = zip(*parsed, strict=True)
+        basis = Basis(vocabulary, Topics.of(sparse.vstack(terms, "csr"), vocabulary.frequency), Lexicon.of(bags))
 
-        topics = np.empty((count, loadings.shape[1]), dtype=np.float32)
+        def parts() -> Iterator[Features]:
+            done = 0
+            for part in (basis.of_parsed(*one) for one in parsed) if len(sample) == count else basis.features(texts()):
+                advance(0.4 + 0.6 * (done := done + len(part)) / count)
+                yield part
 
-        def project(start: int) -> int:
-            topics[start : start + _BLOCK_ROWS] = terms[start : start + _BLOCK_ROWS][:, topic_terms] @ loadings - centre
-            return start
+        return cls.stacked(list(parts())) if folder is None else _written(parts(), folder)
 
-        for start in on_all_cores(project, range(0, count, _BLOCK_ROWS)):
-            advance(0.8 + 0.2 * start / count)
-        lengths = np.sqrt(np.einsum("ij,ij->i", topics, topics)) + np.float32(1e-6)
-        topics /= lengths[:, None]
-        if folder is not None:
-            parts = {"starts": terms.indptr, "topic_terms": topic_terms, "loadings": loadings, "lengths": lengths}
-            np.savez(folder / "parts.npz", **asdict(vocabulary), **parts, topics=topics)
-        return cls(vocabulary, terms, topics, topic_terms, loadings, lengths)
+    @classmethod
+    def stacked(cls, parts: Sequence["Features"]) -> "Features":
+        return _with_terms(PackedTerms.stacked([part.terms for part in parts]), parts)
+
+    def followed_by(self, added: "Features") -> "Features":
+        """Unlike `stacked`, this leaves terms that are mapped on the disk."""
+        return _with_terms(replace(self.terms, pieces=[*self.terms.pieces, *added.terms.pieces]), [self, added])
+
+    def arrays(self) -> dict[str, Any]:
+        """Without the basis. The terms have to be in one piece."""
+        ((entries, starts),) = self.terms.pieces
+        return {"entries": entries, "starts": starts, **_named(topics=vars(self.topics), meanings=vars(self.meanings))}
+
+    @classmethod
+    def from_arrays(cls, basis: Basis, arrays: Arrays) -> "Features":
+        terms = PackedTerms([(arrays["entries"], arrays["starts"])], len(basis.vocabulary))
+        return cls(basis, terms, *(PackedVectors(**_part(arrays, name)) for name in ("topics", "meanings")))
 
     @classmethod
     def load(cls, folder: Path) -> "Features":
         """The caller checks first that the `FILES` are intact: SciPy trusts the columns, and crashes on a wrong one."""
-        with np.load(folder / "parts.npz", allow_pickle=False) as parts:
-            vocabulary = Vocabulary(int(parts["notes"]), int(parts["bits"]), parts["buckets"], parts["frequency"])
-            terms = _mapped(folder, parts["starts"], len(vocabulary))
-            return cls(vocabulary, terms, *(parts[name] for name in ("topics", "topic_terms", "loadings", "lengths")))
+        with np.load(folder / "parts.npz", allow_pickle=False) as stored:
+            arrays = dict(stored)
+        return cls.from_arrays(Basis.from_arrays(arrays), {**arrays, "entries": _mapped(folder, arrays["starts"])})
 
 
-def _stacked(blocks: Iterable[sparse.csr_array], width: int, folder: Path | None) -> sparse.csr_array:
-    if folder is None:
-        return sparse.vstack(list(blocks), format="csr")
-    sizes, entries = [np.zeros(1, dtype=np.int32)], 0
-    with (folder / "values").open("wb") as values, (folder / "columns").open("wb") as columns:
-        for block in blocks:
-            if (entries := entries + block.nnz) > MOST_ENTRIES:
+def _parsed(batch: Sequence[str], vocabulary: Vocabulary, *, spelt: bool = False) -> tuple[sparse.csr_array, Bag]:
+    words = Words(batch)
+    return vocabulary.rows(words, len(batch)), Bag.of(words, len(batch), spelt=spelt)
+
+
+def _with_terms(terms: PackedTerms, parts: Sequence[Features]) -> Features:
+    topics, meanings = ([part.topics for part in parts], [part.meanings for part in parts])
+    return Features(parts[0].basis, terms, PackedVectors.stacked(topics), PackedVectors.stacked(meanings))
+
+
+def _written(parts: Iterable[Features], folder: Path) -> Features:
+    sizes, others = [], []
+    with (folder / "terms").open("wb") as file:
+        for part in parts:
+            ((entries, starts),) = part.terms.pieces
+            if file.tell() // entries.itemsize + len(entries) > MOST_ENTRIES:
                 raise SatwidgetError("The learner takes about 10 GB of text. Narrow the scope, or pass learn=False.")
-            values.write(block.data.data)
-            columns.write(block.indices.data)
-            sizes.append(np.diff(block.indptr))
-    return _mapped(folder, np.concatenate(sizes).cumsum(dtype=np.int32), width)
+            file.write(entries.data)
+            sizes.append(np.diff(starts))
+            others.append(replace(part, terms=replace(part.terms, pieces=[])))
+    starts = starts_of(sizes)
+    features = _with_terms(replace(others[0].terms, pieces=[(_mapped(folder, starts), starts)]), others)
+    arrays = features.basis.arrays() | features.arrays()
+    del arrays["entries"]
+    np.savez(folder / "parts.npz", **arrays)
+    return features
 
 
-def _mapped(folder: Path, starts: NDArray[np.int32], width: int) -> sparse.csr_array:
-    def part(name: str, kind: Any) -> Any:
-        # An empty file cannot be mapped.
-        return np.memmap(folder / name, kind, "r", shape=int(starts[-1])) if starts[-1] else np.zeros(0, kind)
-
-    return sparse.csr_array((part("values", np.float32), part("columns", np.int32), starts), (len(starts) - 1, width))
+def _mapped(folder: Path, starts: NDArray[np.int64]) -> NDArray[np.uint32]:
+    # An empty file cannot be mapped.
+    count = int(starts[-1])
+    return np.asarray(np.memmap(folder / "terms", np.uint32, "r", shape=count)) if count else np.zeros(0, np.uint32)
 
 
-def _principal_axes(rows: sparse.csr_array) -> tuple[Floats, Floats]:
-    """The axes, and the rows' mean along them, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
-    count = min(TOPICS, rows.shape[0] // 4, rows.shape[1] // 4)
-    columns = rows.T.tocsr()
+def _named(**parts: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
 
-    def similarity(basis: Floats) -> Floats:
-        """The product with the centred rows' inner products. `basis` is centred already."""
-        product = rows @ (columns @ basis)
-        return np.asarray(product - product.mean(axis=0))
 
-    basis = np.random.default_rng(0).standard_normal((rows.shape[0], count * 9 // 8), dtype=np.float32)
-    basis -= basis.mean(axis=0)
-    for _ in range(ITERATIONS):
-        basis = linalg.qr(similarity(basis), mode="economic", check_finite=False)[0]
-    basis -= basis.mean(axis=0)
-    spread, turn = linalg.eigh(basis.T @ similarity(basis))
-    best = np.flatnonzero(spread > 1e-4)[::-1][:count]
-    # Fading them out, and not cutting them off, makes the ranking depend less on their number.
-    fading = np.exp(-((np.arange(len(best)) / (FADE * max(count, 1))) ** 2) / 2)
-    axes = np.asarray(columns @ (basis @ turn[:, best] / np.sqrt(spread[best]) * fading), dtype=np.float32)
-    return axes, np.asarray(rows.mean(axis=0) @ axes, dtype=np.float32)
+def _part(arrays: Arrays, part: str) -> dict[str, Any]:
+    return {name.removeprefix(f"{part}."): array for name, array in arrays.items() if name.startswith(f"{part}.")}

@@ -1,4 +1,4 @@
-"""What is known of the notes before any label: keywords that they hold, and scores that came with them."""
+"""What is known of the notes before any label: keywords that they hold, scores, and likeness to the criteria."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +8,13 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from satwidget._keywords import Keywords
-from satwidget.ranking.features import Floats
+from satwidget.ranking.features import Features
+from satwidget.ranking.lexicon import meaning_of
+from satwidget.ranking.packing import Floats, unit
+from satwidget.ranking.words import Words
+
+#: A note that is one standard deviation more like the criteria than another gains this much. A keyword gives 0.7.
+CRITERIA_WEIGHT = 0.3
 
 
 def keyword_hints(texts: Iterable[str | None], keywords: Sequence[str]) -> Floats:
@@ -21,3 +27,15 @@ def score_hints(scores: NDArray[np.float64]) -> Floats:
     given, hints = ~np.isnan(scores), np.zeros(len(scores), dtype=np.float32)
     hints[given] = ndtri(rankdata(scores[given]) / (given.sum() + 1))
     return hints
+
+
+def criteria_hints(features: Features, criteria: str) -> Floats:
+    """How like the criteria each note is, by the terms that they share and by what their words mean."""
+    basis = features.basis
+    terms = basis.vocabulary.rows(Words([criteria]), 1).toarray()[0]
+    by_terms, by_meaning = features.terms @ terms, features.meanings @ unit(meaning_of(criteria, basis.lexicon))
+    return np.asarray(CRITERIA_WEIGHT * _standardised(_standardised(by_terms) + _standardised(by_meaning)))
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() + np.float32(1e-6)))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from satwidget.ranking.features import Features
 from satwidget.ranking.learner import Model
 from satwidget.ranking.ngrams import Ngrams
+from satwidget.ranking.packing import lengths_of
 from satwidget.ranking.svm import SvmRanker
 from satwidget.ranking.words import Words
 
@@ -17,6 +19,8 @@ LEAST_SHARE = 0.1
 MOST_PHRASES = 500
 #: In a script without spaces, a word takes about this many terms, so more of them are shown.
 PAIRS_IN_A_WORD = 3
+
+_FILLERS = ENGLISH_STOP_WORDS - {"back", "fire", "side"}
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,18 @@ class Phrase:
 
 
 def by_learner(model: Model, features: Features, row: int, text: str) -> list[Phrase]:
-    columns, starts, ends = features.vocabulary.occurrences(text)
-    own, added = model.contributions(features, row)
-    return _strongest(text, columns, starts, ends, added[np.searchsorted(own, columns)])
+    """A term adds to the score directly and through the topics, and a stem also through the meaning of its words."""
+    basis, words, terms = features.basis, Words([text]), features.terms[np.array([row])]
+    weights = model.terms.copy()
+    weights[basis.topics.columns] += basis.topics.loadings @ model.topics / lengths_of(basis.topics.vectors(terms))
+    columns, first, last = basis.vocabulary.occurrences(words)
+    own = np.searchsorted(terms.indices, columns)
+    added, stems = terms.data * weights[terms.indices], basis.vocabulary.are_stems(columns)
+    added[own[stems]] += basis.lexicon.contributions(words, model.meanings)[first[stems]]
+    # "of the" may well be commoner among a few positives, but tells a reader nothing.
+    is_filler = np.array([words.spelling(word, 1) in _FILLERS for word in range(len(words.starts))], dtype=np.bool_)
+    telling = np.where(is_filler[first] & is_filler[last], 0, added[own])
+    return _strongest(text, columns, words.starts[first] - 1, words.ends[last] - 1, telling)
 
 
 def by_svm(ranker: SvmRanker, text: str) -> list[Phrase]:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from satwidget._cores import on_all_cores
+from satwidget.ranking.packing import MOST_COLUMNS
 from satwidget.ranking.words import Words, followed
 
 #: Cutting words to this length joins "seizure" with "seizures", in any language, without a list of endings.
 STEM = 6
 #: A title, or the reason for the visit.
 OPENING = 25
-#: The squared length of each kind of term in a row: stems, pairs, opening.
-WEIGHTS = np.array([0.6, 0.7, 0.3])
-MOST_TERMS = 1_000_000
+#: The squared length of each kind of term in a row: stems, pairs, opening. None may be above 1.
+WEIGHTS = np.array([0.8, 1.0, 0.3])
 
 _KIND_BITS = 2
 
@@ -32,42 +32,45 @@ class Vocabulary:
     notes: int
     bits: int
     #: For each column: its bucket, ascending, and the number of notes that have it.
-    buckets: NDArray[np.int64]
+    buckets: NDArray[np.int32]
     frequency: NDArray[np.int32]
 
     @classmethod
     def of(cls, batches: Iterable[Sequence[str]], notes: int) -> "Vocabulary":
         bits = min(notes.bit_length() + 10, 24)
         frequency = np.zeros(len(WEIGHTS) << bits, dtype=np.int32)
-        for _, buckets, _ in on_all_cores(partial(_counts, bits=bits), batches):
+        for _, buckets, _ in on_all_cores(lambda batch: _counts(Words(batch), bits), batches):
             np.add.at(frequency, buckets, np.int32(1))
         kept = np.flatnonzero(frequency >= max(2, notes // 100_000))
-        kept = np.sort(kept[np.argsort(-frequency[kept], kind="stable")[:MOST_TERMS]])
-        return cls(notes, bits, kept, frequency[kept])
+        kept = np.sort(kept[np.argsort(-frequency[kept], kind="stable")[:MOST_COLUMNS]])
+        return cls(notes, bits, kept.astype(np.int32), frequency[kept])
 
     def __len__(self) -> int:
         return len(self.buckets)
 
-    def rows(self, texts: Sequence[str]) -> sparse.csr_array:
-        text, buckets, counts = _counts(texts, self.bits)
+    def rows(self, words: Words, texts: int) -> sparse.csr_array:
+        text, buckets, counts = _counts(words, self.bits)
         columns = self._columns[buckets] - 1
         known = np.flatnonzero(columns >= 0)
         text, columns, kind = text[known], columns[known], buckets[known] >> self.bits
         values = (1 + np.log(counts[known], dtype=np.float32)) * self._rarity[columns]
         part = text * len(WEIGHTS) + kind
-        squares = np.bincount(part, values * values, len(texts) * len(WEIGHTS))
-        values *= np.sqrt(np.tile(WEIGHTS, len(texts)) / np.maximum(squares, 1e-9)).astype(np.float32)[part]
-        starts = np.searchsorted(text, np.arange(len(texts) + 1)).astype(np.int32)
-        return sparse.csr_array((values, columns, starts), shape=(len(texts), len(self)))
+        squares = np.bincount(part, values * values, texts * len(WEIGHTS))
+        values *= np.sqrt(np.tile(WEIGHTS, texts) / np.maximum(squares, 1e-9)).astype(np.float32)[part]
+        starts = np.searchsorted(text, np.arange(texts + 1)).astype(np.int32)
+        return sparse.csr_array((values, columns, starts), shape=(texts, len(self)))
 
-    def occurrences(self, text: str) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.intp]]:
-        """The column, start and end of every term in `text` that has a column."""
-        words = Words([text])
+    def occurrences(self, words: Words) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.intp]]:
+        """The column, the first word and the last word of every term in one text that has a column."""
         first, buckets = _terms(words, self.bits)
         is_pair = buckets >> self.bits == 1
         last, columns = np.where(is_pair, first + 1, first), self._columns[buckets] - 1
         known = columns >= 0
-        return columns[known], words.starts[first[known]] - 1, words.ends[last[known]] - 1
+        return columns[known], first[known], last[known]
+
+    def are_stems(self, columns: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """As against pairs, and the words of the opening."""
+        return np.asarray(self.buckets[columns] >> self.bits == 0)
 
     @cached_property
     def _columns(self) -> NDArray[np.int32]:
@@ -93,9 +96,8 @@ def _terms(words: Words, bits: int) -> tuple[NDArray[np.intp], NDArray[np.int64]
     return np.concatenate([np.arange(len(stems)), second - 1, opening]), buckets
 
 
-def _counts(texts: Sequence[str], bits: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.intp]]:
+def _counts(words: Words, bits: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.intp]]:
     """Each text's different buckets in ascending order, with how often it has them."""
-    words = Words(texts)
     first, buckets = _terms(words, bits)
     keys = np.sort(words.text[first] << (bits + _KIND_BITS) | buckets)
     starts = np.flatnonzero(np.diff(keys, prepend=-1))

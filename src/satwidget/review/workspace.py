@@ -46,12 +46,14 @@ from satwidget.review.intake.comparing import Comparison, check_same_columns, ch
 from satwidget.review.intake.creating import Setup
 from satwidget.review.intake.keeping import KeptCells
 from satwidget.review.intake.rankers import Ranker
+from satwidget.review.intake.rescoring import Rescoring
 from satwidget.review.log.copying import copy_review
 from satwidget.review.log.log import Log
 from satwidget.review.log.paging import PagedNotes
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.log.transaction import LogTransaction
+from satwidget.review.prereading.prereader import Prereader
 from satwidget.review.queue import labelling
 from satwidget.review.queue.choosers import Chooser, IdleChooser
 from satwidget.review.queue.copies import Copies
@@ -67,6 +69,7 @@ from satwidget.review.results.summary import Summary
 from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.stopping.design import AuditMode
 from satwidget.store import store_at
+from satwidget.store.answers import answer_count
 from satwidget.store.withdrawn import is_withdrawn
 from satwidget.tables.cells import among
 
@@ -185,6 +188,18 @@ class Workspace(LabelledNotes):
             chooser.follow(transaction.state, at_once=True)
         chooser.wait()
         self._chooser = chooser
+
+    def caught_up(self) -> Chooser:
+        """The chooser, once it has taken in every label and answer so far."""
+        self.prepare()
+        with self._log.transaction() as transaction:
+            self._chooser.follow(transaction.state, at_once=True)
+        self._chooser.catch_up()
+        return self._chooser
+
+    @property
+    def prereader(self) -> Prereader:
+        return Prereader(self._log, self.reviewer, self.caught_up)
 
     @property
     def closed(self) -> bool:
@@ -465,6 +480,13 @@ class Workspace(LabelledNotes):
             self._log.write(lambda transaction: addition.kept.write(transaction, self.reviewer))
         return addition.receipt()
 
+    def replace_scores(self, source: Any, options: Mapping[str, Any]) -> Receipt:
+        rescoring = Rescoring(source, options, self.settings, self._paged)
+        if rescoring.changes_any:
+            self._log.write(lambda transaction: rescoring.write(transaction, self.reviewer))
+            self.prepare()
+        return rescoring.receipt
+
     def import_labels(self, source: Source, request: labels.Request, *, trusted: object) -> Receipt:
         if not isinstance(trusted, bool):
             raise SatwidgetError("trusted must be True or False.")
@@ -495,7 +517,8 @@ class Workspace(LabelledNotes):
         with self._log.transaction() as transaction:
             events = transaction.events(transaction.tables.events_from(0))
             summary, now, count = self._summary(transaction), transaction.now, transaction.tables.note_count()
-        return ReportData(summary, now, list(events), count)
+            answered = {reading: answer_count(transaction.tables, reading) for reading in transaction.state.readings}
+        return ReportData(summary, now, list(events), count, answered)
 
     def to_frame(self, *, text: bool = False, by: str = "note", blind: bool | None = False) -> pd.DataFrame:
         return summarise(self.note_table(text=text, blind=blind), by)
@@ -535,7 +558,7 @@ class Workspace(LabelledNotes):
 
     def _summary(self, transaction: LogTransaction) -> Summary:
         readers = self._scheduler.readers(transaction)
-        return Summary(transaction.snapshot(), self.reviewer, readers, self._chooser.fault, self._assessor)
+        return Summary(transaction.snapshot(), self.reviewer, readers, self._chooser.remark, self._assessor)
 
     def _hidden(self, snapshot: Snapshot, blind: bool | None) -> list[int]:
         """The records that await this reviewer's second label, if a table is to be `blind`. See `Review.to_frame`."""

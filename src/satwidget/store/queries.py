@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Column, Connection, Integer, bindparam, func, inspect, select, text, type_coerce
+from sqlalchemy import Column, Connection, Integer, Table, bindparam, func, inspect, select, text, type_coerce
 from sqlalchemy.types import NullType
 
 from satwidget.store import schema
@@ -170,8 +170,9 @@ class Transaction:
     def can_hold_markups(self) -> bool:
         return inspect(self.connection).has_table("markups")
 
-    def make_room_for_kept(self) -> None:
-        kept.create(self.connection, checkfirst=True)
+    def make_room_for(self, table: Table) -> None:
+        """Creates a table that an earlier format lacked, unless it is there."""
+        table.create(self.connection, checkfirst=True)
 
     def add_kept(self, number: int, values: "pd.Series[str]") -> None:
         """`values` are by position, for notes that have no row in that column yet."""
@@ -179,7 +180,7 @@ class Transaction:
 
     def put_kept(self, number: int, values: "pd.Series[str]") -> None:
         """Slower than `add_kept`, but replaces what is stored."""
-        self._bulk(_PUT_KEPT, _kept_rows(number, values))
+        self.run_for_each(_PUT_KEPT, _kept_rows(number, values))
 
     def kept_at(self, count: int, positions: Sequence[int]) -> list[list[str | None]]:
         """For each of these notes, its cells in the first `count` kept columns."""
@@ -204,7 +205,7 @@ class Transaction:
 
     def drop_texts(self, positions: NDArray[np.int64]) -> None:
         for table in texts, markups:
-            self._bulk(table.delete().where(table.c.position == bindparam("at")), {"at": positions.tolist()})
+            self.run_for_each(table.delete().where(table.c.position == bindparam("at")), {"at": positions.tolist()})
 
     def add_notes(self, frame: pd.DataFrame) -> None:
         """`frame` has columns of the notes table, with the positions as its index."""
@@ -222,7 +223,14 @@ class Transaction:
         """`places` has the new `record` and `top` of the notes at the positions in its index."""
         statement = notes.update().where(notes.c.position == bindparam("at"))
         cells = {"record": places["record"].tolist(), "top": places["top"].tolist(), "at": places.index.tolist()}
-        self._bulk(statement.values(record=bindparam("record"), top=bindparam("top")), cells)
+        self.run_for_each(statement.values(record=bindparam("record"), top=bindparam("top")), cells)
+
+    def put_scores(self, scores: "pd.Series[float]") -> None:
+        """By position. NaN is no score."""
+        cells = {"score": scores.astype(object).where(scores.notna(), None).tolist(), "at": scores.index.tolist()}
+        self.run_for_each(
+            notes.update().where(notes.c.position == bindparam("at")).values(score=bindparam("score")), cells
+        )
 
     def empty_index(self) -> None:
         """Removes the search index, if that is among the review's own tables."""
@@ -330,7 +338,7 @@ class Transaction:
                 f"INSERT INTO {table} ({names}) VALUES {', '.join([row] * (len(part) // width))}", part
             )
 
-    def _bulk(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
+    def run_for_each(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
         """Straight to the driver, since SQLAlchemy's work on each row would take most of the time."""
         if listed := list(zip(*columns.values(), strict=True)):
             self.connection.exec_driver_sql(str(statement.compile(self.connection)), listed)

@@ -97,6 +97,23 @@ kept = Table(
     sqlite_with_rowid=False,
 )
 
+# What a model has answered in a pre-reading. Formats 1 to 3 lack this table until then.
+answers = Table(
+    "answers",
+    metadata,
+    # The key of the model and the question, which the log has too.
+    Column("reading", Text, primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    # Null once the note is withdrawn.
+    Column("probability", Double),
+    # A quote is stored as its place in the note, so nothing that a model made up can pass for one.
+    Column("quote_start", Integer),
+    Column("quote_end", Integer),
+    # As JSON.
+    Column("fields", Text),
+    sqlite_with_rowid=False,
+)
+
 events = Table(
     "events",
     metadata,

@@ -9,7 +9,7 @@ from typing import Any
 
 import psycopg
 from platformdirs import user_cache_path
-from sqlalchemy import Connection, create_engine, exc, text
+from sqlalchemy import Connection, Table, create_engine, exc, text
 
 from satwidget.errors import SatwidgetError
 from satwidget.store import schema, store
@@ -33,8 +33,8 @@ _FAULTS = {
     "53": "could not be written, as the server is out of disk, memory or connections. Tell its administrator",
     "22": "cannot hold a character in an id or a comment, such as NUL. Remove it, and use a UTF8 database",
 }
-_GRANTS_FOR_KEPT = text(
-    "SELECT 'GRANT ' || privilege_type || ' ON kept TO ' || "
+_GRANTS_AS_ON_NOTES = text(
+    "SELECT 'GRANT ' || privilege_type || ' ON ' || :table || ' TO ' || "
     "COALESCE(CAST(CAST(NULLIF(grantee, 0) AS regrole) AS text), 'PUBLIC') "
     "FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass('notes')"
 )
@@ -52,17 +52,17 @@ class _ServerTransaction(Transaction):
             for cells in zip(*columns.values(), strict=True):
                 copy.write_row(cells)
 
-    def make_room_for_kept(self) -> None:
+    def make_room_for(self, table: Table) -> None:
         """A grant on all tables of a schema does not reach a later one, so this gets those of the notes."""
-        if self.connection.scalar(text("SELECT to_regclass('kept')")) is None:
-            super().make_room_for_kept()
-            for grant in self.connection.scalars(_GRANTS_FOR_KEPT).all():
+        if self.connection.scalar(text("SELECT to_regclass(:table)"), {"table": table.name}) is None:
+            super().make_room_for(table)
+            for grant in self.connection.scalars(_GRANTS_AS_ON_NOTES, {"table": table.name}).all():
                 _driver(self.connection).execute(grant)
 
     def empty_index(self) -> None:
         empty_index_table(_driver(self.connection))
 
-    def _bulk(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
+    def run_for_each(self, statement: Any, columns: Mapping[str, Sequence[Any]]) -> None:
         if rows := [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]:
             self.connection.execute(statement, rows)
 

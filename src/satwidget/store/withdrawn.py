@@ -15,7 +15,7 @@ from sqlalchemy import Table, bindparam, inspect, select
 
 from satwidget.store.events import EventRow
 from satwidget.store.queries import Transaction
-from satwidget.store.schema import events, kept, markups, notes, profiles, texts
+from satwidget.store.schema import answers, events, kept, markups, notes, profiles, texts
 
 Value = TypeVar("Value")
 
@@ -26,6 +26,7 @@ _BLANKS: dict[Table, dict[str, Any]] = {
     markups: {"markup": b""},
     profiles: {"profile": ""},
     kept: {"value": None},
+    answers: dict.fromkeys(["probability", "quote_start", "quote_end", "fields"]),
 }
 
 

@@ -29,8 +29,8 @@ class RankerComparison:
     rankers : dict
         The rankers by name. Each is a scikit-learn classifier, or None for the default learner.
     **options
-        `priors`, `seed`, `until`, `keywords`, `scores` and `embeddings`, as in `ranking.simulate`. They hold for
-        every ranker.
+        `priors`, `seed`, `until`, `keywords`, `scores`, `criteria`, `embeddings` and `answers`, as in
+        `ranking.simulate`. They hold for every ranker.
 
     Attributes
     ----------

@@ -14,7 +14,7 @@ class Receipt:
     Attributes
     ----------
     of : str
-        What was imported: "notes" or "labels".
+        What was imported: "notes", "labels", "scores" or "answers".
     kept : int
         How many of them were kept.
     joined : int

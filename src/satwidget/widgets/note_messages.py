@@ -26,6 +26,22 @@ class Deciding:
 
 
 @dataclass(frozen=True, repr=False)
+class Suggested:
+    """See `Suggestion`. The verdict is not sent until it is asked for."""
+
+    model: str
+    quote: Span | None
+    fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, page: Page) -> "Suggested | None":
+        if (given := page.suggestion) is None:
+            return None
+        quotes = Offsets(page.note.text or "").for_browser([given.quote] if given.quote and not page.card else [])
+        return cls(given.model, quotes[0] if quotes else None, given.fields)
+
+
+@dataclass(frozen=True, repr=False)
 class NoteView:
     id: str
     text: str | None
@@ -55,6 +71,7 @@ class NoteView:
     voted_on: list[Deciding]
     taken_back: Draft | None
     card: dict[str, Any] | None
+    suggested: Suggested | None
 
     @classmethod
     def of(cls, page: Page, you: str) -> "NoteView":
@@ -85,6 +102,7 @@ class NoteView:
             voted_on=[Deciding(one.id, title_of(one)) for one in page.voted_on],
             taken_back=Draft(taken_back.comment, dict(taken_back.fields)) if taken_back else None,
             card=card_message(page.card, is_blind=page.is_blind) if page.card else None,
+            suggested=Suggested.of(page),
         )
 
 

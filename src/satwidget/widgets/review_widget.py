@@ -196,6 +196,9 @@ class ReviewWidget(Channel):
     def answer_why(self, id: str) -> Why:
         return Why.of(self._workspace, id)
 
+    def answer_verdict(self, id: str) -> float | None:
+        return self._workspace.prereader.verdict(id)
+
     def answer_statuses(self, id: str, keywords: list[Span]) -> Statuses:
         return Statuses.of(self._workspace.versions(id), keywords)
 

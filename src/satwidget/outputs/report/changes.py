@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from satwidget._wording import counted, percent
 from satwidget.review.log.events import (
+    AnswersSetAside,
     AuditSet,
     Configured,
     Created,
@@ -13,6 +14,8 @@ from satwidget.review.log.events import (
     Event,
     NotesAdded,
     PassBegun,
+    Preread,
+    Rescored,
     ThresholdMoved,
     Withdrawn,
 )
@@ -42,6 +45,7 @@ def changes_of(data: ReportData) -> list[Change]:
 
 def _single(data: ReportData) -> Iterator[tuple[Event, str]]:
     has_drawn = has_known = False
+    reading = None
     for event in data.events:
         match event:
             case Created():
@@ -56,6 +60,14 @@ def _single(data: ReportData) -> Iterator[tuple[Event, str]]:
                 has_drawn = True
             case NotesAdded():
                 yield event, f"{counted(event.receipt['kept'], 'notes')} added"
+            case Rescored():
+                yield event, "Scores replaced"
+            case Preread() if event.reading != reading:
+                yield event, f"Answers of {event.model} {'imported' if event.is_imported else 'taken into use'}"
+                reading = event.reading
+            case AnswersSetAside():
+                yield event, "The model's answers set aside"
+                reading = None
             case Configured():
                 phrases = _SETTINGS if has_known else _SETTINGS | {"known": "Known cases given"}
                 parts = [phrase for name, phrase in phrases.items() if name in event.settings]

@@ -7,11 +7,11 @@ from importlib.metadata import version
 from itertools import chain
 
 from satwidget._wording import counted, percent, quoted, shares, times, were
-from satwidget.outputs.report import revisions
+from satwidget.outputs.report import models, revisions
 from satwidget.review.evidence.findings import why_set_aside
 from satwidget.review.evidence.status import Status
 from satwidget.review.intake.scope import describe
-from satwidget.review.log.events import Configured, Created, DepthSet, NotesAdded, PassBegun, Retrained
+from satwidget.review.log.events import Configured, Created, DepthSet, NotesAdded, PassBegun, Rescored, Retrained
 from satwidget.review.parts.records import Patients
 from satwidget.review.results.report_data import ReportData
 
@@ -44,6 +44,8 @@ class Methods:
             self._cohort(),
             self._withdrawals(),
             self._reading(),
+            models.embeddings(data),
+            models.prereading(data),
             self._not_read(),
             self._agreement(),
             revisions.disputes(data),
@@ -80,6 +82,8 @@ class Methods:
         yield f"We imported {counted(notes, 'notes')} into satwidget {version('satwidget')}."
         if added := sum(event.receipt["kept"] for event in self._data.events if isinstance(event, NotesAdded)):
             yield f"Of those, {were(added)} added after the review had been set up."
+        if settings.rescorings:
+            yield f"Their scores were replaced {times(settings.rescorings)}."
         if settings.scope:
             yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
         if settings.records.is_grouped:
@@ -125,13 +129,16 @@ class Methods:
             self._settings,
             {one.turn.number for one in self._data.read if one.turn and not one.turn.drawn},
         )
-        start = f", starting from {settings.order.scores_described}" if settings.scored else ""
-        order, orders = "", Counter[str]()
+        order, orders, then = "", Counter[str](), settings
         for event in self._data.events:
-            if isinstance(event, Created) or (isinstance(event, Configured) and event.learn is not None):
-                order = replace(settings, learn=bool(event.learn)).order.description()
+            if isinstance(event, Created | Rescored) or (isinstance(event, Configured) and event.learn is not None):
+                # Before they were replaced, there may have been no scores.
+                given = event.totals if isinstance(event, Rescored) else event.settings
+                scored = given.get("scored", then.scored) if settings.rescorings else settings.scored
+                then = replace(then, learn=bool(given.get("learn", then.learn)), scored=scored)
+                order = then.order.description()
             elif isinstance(event, Retrained):
-                order = f"by active learning (a model that was refitted to the labels{start})"
+                order = models.order_of(event, then)
             elif event.number in turns:
                 orders[order] += 1
         return orders

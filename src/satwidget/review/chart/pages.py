@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from satwidget.review.chart.hits import Marker
+from satwidget.review.chart.suggestions import Suggestion, suggestion_for
 from satwidget.review.log.decisions import Decisions
 from satwidget.review.log.events import Decision
 from satwidget.review.log.members import chart_key
@@ -48,6 +49,8 @@ class Page:
     #: Whether one of its record's two labels is the reviewer's, and whether that is queued to be checked again.
     is_party: bool
     is_recheck: bool
+    #: What a model offers on it, if it has an answer that the reviewer may see.
+    suggestion: Suggestion | None
 
 
 def page_for(transaction: LogTransaction, reviewer: str, stored: StoredNote) -> Page:
@@ -70,6 +73,7 @@ def page_for(transaction: LogTransaction, reviewer: str, stored: StoredNote) -> 
         taken_back=_own_words(state.decisions, reviewer, stored.its_record, note),
         is_party=state.decisions.is_party(reviewer, stored.its_record),
         is_recheck=state.may_recheck(reviewer, stored.its_record),
+        suggestion=suggestion_for(transaction, reviewer, stored, note.text),
     )
 
 

@@ -26,8 +26,8 @@ class Assessment:
 
     snapshot: Snapshot
     reference: Reference | None
-    #: Why the last retraining failed, if it did.
-    ranker_fault: str | None
+    #: What the learner has to say of its work, such as why a retraining failed.
+    ranker_remark: str | None
 
     @property
     def settings(self) -> Settings:
@@ -117,13 +117,13 @@ class Assessor:
     def __init__(self) -> None:
         self._fitted: tuple[Settings, Reference] | None = None
 
-    def assess(self, snapshot: Snapshot, ranker_fault: str | None = None) -> Assessment:
+    def assess(self, snapshot: Snapshot, ranker_remark: str | None = None) -> Assessment:
         settings, fitted = snapshot.settings, self._fitted
         if settings.reference is None or snapshot.scores is None:
-            return Assessment(snapshot, None, ranker_fault)
+            return Assessment(snapshot, None, ranker_remark)
         if fitted is None or fitted[0] is not settings:
             fitted = self._fitted = settings, Reference.fit(settings.reference, snapshot.scores)
-        return Assessment(snapshot, fitted[1], ranker_fault)
+        return Assessment(snapshot, fitted[1], ranker_remark)
 
     def is_ready_for(self, settings: Settings) -> bool:
         """Whether an assessment is quick enough for a transaction. A reference's first loads slow libraries."""

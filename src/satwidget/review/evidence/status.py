@@ -232,10 +232,10 @@ def _remarks(assessment: Assessment) -> list[str]:
     if counts.once_presumed_positive:
         which = "Imported or copied" if assessment.reading.count(Mark.COPIED) else "Imported"
         remarks.append(f"{which} negatives that turned out positive: {counts.once_presumed_positive:,}.")
-    if on_order := assessment.settings.order.remark(counts.found):
+    if not assessment.snapshot.is_preread and (on_order := assessment.settings.order.remark(counts.found)):
         remarks.append(on_order)
-    if assessment.ranker_fault:
-        remarks.append(f"Retraining failed, so the order is as before. {assessment.ranker_fault}")
+    if assessment.ranker_remark:
+        remarks.append(assessment.ranker_remark)
     return remarks
 
 

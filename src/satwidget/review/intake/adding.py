@@ -17,7 +17,7 @@ from satwidget.review.intake.comparing import Comparison
 from satwidget.review.intake.creating import READING_SHARE
 from satwidget.review.intake.keeping import KeptCells, store_kept
 from satwidget.review.intake.rankers import Ranker
-from satwidget.review.intake.starting_order import with_records_anew
+from satwidget.review.intake.starting_order import renumbering, with_records_anew
 from satwidget.review.log.events import NotesAdded
 from satwidget.review.log.paging import PagedNotes
 from satwidget.review.log.settings import Settings
@@ -113,7 +113,7 @@ class Addition:
             origin = {"sources": [*settings.sources, *self._reader.paths], "additions": [*settings.additions, start]}
             event = NotesAdded(reviewer=reviewer, totals=totals, receipt=asdict(self.receipt()), reopened=reopened)
             if transaction.state.draws.ledger.passes:
-                event = replace(event, renumbered=self._renumbering(old))
+                event = replace(event, renumbered=renumbering(stored, old))
             transaction.append(event, settings={**totals, **origin, "has_all_markups": has_all_markups})
             self.kept.write(transaction, reviewer)
             store_kept(tables, transaction.settings, self._reader.kept.loc[self.new.index].set_axis(new.index))
@@ -135,12 +135,6 @@ class Addition:
         ids = self._comparison.given["id"][self.new.index]
         keep(self._reader.markups.earlier(ids))
         return not is_lost and self._reader.markups.are_complete(ids)
-
-    def _renumbering(self, old: pd.DataFrame) -> NDArray[np.int64]:
-        """The number that each stored record will have."""
-        inside, numbers = self._stored["record"].notna().to_numpy(), np.zeros(self._settings.total, dtype=np.int64)
-        numbers[self._stored["record"][inside].to_numpy(np.int64)] = old["record"][inside].to_numpy(np.int64)
-        return numbers
 
     def _new_texts(self, title: str, share: float) -> Iterator[tuple[NDArray[np.int64], list[bytes], NoteTexts]]:
         """Reads the source again, with a progress bar that this fills to `share`."""

@@ -12,7 +12,7 @@ from satwidget.review.log.events import Configured
 from satwidget.review.log.paging import PagedNotes
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.transaction import LogTransaction
-from satwidget.store import Transaction
+from satwidget.store import Transaction, schema
 from satwidget.store.withdrawn import withdrawn_positions
 
 
@@ -70,7 +70,7 @@ class KeptCells:
         # Or have withdrawn some of these notes.
         withdrawn = withdrawn_positions(tables)
         with transaction.all_or_nothing():
-            tables.make_room_for_kept()
+            tables.make_room_for(schema.kept)
             for name, values in self.columns.items():
                 number = _places(names)[plain(name)]
                 store = tables.put_kept if number < len(before) else tables.add_kept

@@ -29,7 +29,7 @@ class Ranker:
         if ranker is None and embeddings is None:
             return cls()
         from satwidget.ranking import estimators, load
-        from satwidget.ranking.embeddings import check_embeddings
+        from satwidget.ranking.encoder import check_embeddings
 
         model = None if embeddings is None else check_embeddings(embeddings)
         if ranker is not None:

@@ -35,6 +35,15 @@ def with_records_anew(
     return notes.assign(top=(notes["top"] & ~gone) | notes.index.isin(orphans.index[best_notes(orphans)])), totals
 
 
+def renumbering(before: pd.DataFrame, after: pd.DataFrame) -> NDArray[np.int64]:
+    """For each record of the notes `before`, the number that it has among the same notes `after`."""
+    inside = before["record"].notna().to_numpy()
+    old, new = (notes["record"][inside].to_numpy(np.int64) for notes in (before, after))
+    numbers = np.zeros(old.max() + 1, dtype=np.int64)
+    numbers[old] = new
+    return numbers
+
+
 def best_notes(notes: pd.DataFrame) -> NDArray[np.bool_]:
     """Which of them comes first in its group."""
     return _numbered(notes)["top"].reindex(notes.index).to_numpy(np.bool_)

@@ -7,6 +7,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.review.log.log import Log
 from satwidget.review.log.paging import PagedNotes
 from satwidget.store import Store
+from satwidget.store.answers import answers_of, put_answers
 
 
 def copy_review(log: Log, destination: Store) -> None:
@@ -16,6 +17,7 @@ def copy_review(log: Log, destination: Store) -> None:
     with log.transaction() as transaction:
         transaction.check_undamaged()
         settings, rows = transaction.settings, transaction.tables.events_from(0)
+        answers = {reading: answers_of(transaction.tables, reading) for reading in transaction.state.readings}
     paged = PagedNotes(log)
     notes = paged.frame(with_withdrawn=True)
     kept = [paged.kept_texts(number) for number in range(len(settings.kept))]
@@ -30,6 +32,8 @@ def copy_review(log: Log, destination: Store) -> None:
         copy.add_notes(notes)
         for number, values in enumerate(kept):
             copy.add_kept(number, values)
+        for reading, given in answers.items():
+            put_answers(copy, reading, given)
         copy.put_settings(settings.stored())
         copy.append(rows)
         with log.transaction() as transaction:

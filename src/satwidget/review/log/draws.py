@@ -50,7 +50,7 @@ class Draws:
             self.ledger.draw_up_to(record)
 
     def renumbered(self) -> None:
-        """Notes were added. A learner may rank them anywhere, so its order is logged afresh."""
+        """Notes were added or rescored. A learner may rank them anywhere, so its order is logged afresh."""
         if self._later:
             self._later.popleft()
         self._start_numbering()

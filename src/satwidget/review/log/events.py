@@ -120,16 +120,27 @@ class AuditSet(Event):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
-class NotesAdded(Event):
+class Renumbered(Event):
+    """The records have been ranked and numbered anew."""
+
+    #: The settings that count the records, as they now are.
+    totals: Mapping[str, Any]
+    #: The new number of each earlier record. It is logged only if there are passes, which go by the old ones.
+    renumbered: Integers | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class NotesAdded(Renumbered):
     kind = "notes added"
 
-    #: The settings that count the records, as they now are, and the fields of the import's `Receipt`.
-    totals: Mapping[str, Any]
+    #: The fields of the import's `Receipt`.
     receipt: Mapping[str, Any]
     #: The notes on which groups had been labelled negative that now have a new top note, and are offered again.
     reopened: tuple[int, ...]
-    #: The new number of each earlier record. It is logged only if there are passes, which go by the old ones.
-    renumbered: Integers | None = None
+
+
+class Rescored(Renumbered):
+    kind, __slots__ = "scores replaced", ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -177,6 +188,9 @@ class Retrained(Event):
     labels: int
     positive: int
     seconds: float
+    #: How many notes had their embeddings, and how much the answers of a pre-reading counted.
+    embedded: int = 0
+    answers_weight: float = 0.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -287,6 +301,35 @@ class Undone(NoteEvent):
     undoes: int
     #: With one, the note goes back on its reviewer's screen. Without, it goes back to the queue.
     lease: Lease | None
+
+
+# Pre-reading
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Preread(Event):
+    """A model has answers, or more of them, and they are the ones in use."""
+
+    kind = "pre-read"
+
+    #: The key of its answers in their table, and that of the criteria which they are about.
+    reading: str
+    criteria: str
+    model: str
+    #: Whether they were made elsewhere.
+    is_imported: bool = False
+
+
+class AnswersSetAside(Event):
+    kind, __slots__ = "answers set aside", ()
+
+
+class VerdictShown(NoteEvent):
+    kind, __slots__ = "verdict shown", ()
+
+
+class VerdictsListed(Event):
+    kind, __slots__ = "verdicts listed", ()
 
 
 # Conditions

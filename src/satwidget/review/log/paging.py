@@ -10,6 +10,7 @@ from satwidget.notes.kept import typed
 from satwidget.review.log.log import Log
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.transaction import LogTransaction
+from satwidget.store import Store
 from satwidget.store.queries import NOTE_COLUMNS, Cells, Transaction, frame_of
 
 #: Few enough that a label hardly waits for them.
@@ -23,7 +24,7 @@ Value = TypeVar("Value")
 
 
 class PagedNotes:
-    """Notes may be added or withdrawn between two pages, and change in no other way: see `check_no_notes_added`."""
+    """Between two pages, notes can only be added, withdrawn or rescored: see `check_no_notes_added`."""
 
     def __init__(self, log: Log) -> None:
         self._log = log
@@ -73,13 +74,6 @@ class PagedNotes:
         # The last page may have taken a while to use.
         yield from self._paged(positions[:1], lambda transaction, _: fetch(transaction, []))
 
-    def texts_for_thread(self, positions: Sequence[int]) -> Iterator[str | None]:
-        """The stored texts, by a connection of their own, so that no transaction of this program is waited for."""
-        for page in pages_of(positions):
-            with self._log.store.transaction() as tables:
-                texts = tables.texts_at(page)
-            yield from texts
-
     def profiles(self, positions: Sequence[int]) -> Iterator[str | None]:
         return self._paged(positions, LogTransaction.profiles_at)
 
@@ -115,6 +109,14 @@ class PagedNotes:
             with self._log.transaction() as transaction:
                 values = fetch(transaction, page)
             yield from values
+
+
+def texts_for_thread(store: Store, positions: Sequence[int]) -> Iterator[str | None]:
+    """The stored texts, by a connection of their own, so that no transaction of this program is waited for."""
+    for page in pages_of(positions):
+        with store.transaction() as tables:
+            texts = tables.texts_at(page)
+        yield from texts
 
 
 def pages_of(positions: Sequence[int]) -> Iterator[Sequence[int]]:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.log import upgrade
-from satwidget.review.log.events import BadEventError, Configured, Created, Imported, NotesAdded, Withdrawn
+from satwidget.review.log.events import BadEventError, Configured, Created, Imported, Withdrawn
 from satwidget.review.log.known import known_records
-from satwidget.review.log.rows import event_of, renumberings_in
+from satwidget.review.log.rows import RENUMBERING, event_of, renumberings_in
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
 from satwidget.review.log.ties import ties_among
@@ -18,7 +18,7 @@ from satwidget.stopping.curves import Ranking
 from satwidget.store import EventRow, Transaction
 
 #: The kinds of event that come with a change of the stored settings.
-_CHANGE_SETTINGS = {Created.kind, Configured.kind, Imported.kind, NotesAdded.kind, Withdrawn.kind}
+_CHANGE_SETTINGS = {Created.kind, Configured.kind, Imported.kind, *RENUMBERING, Withdrawn.kind}
 
 
 class BadEvent(NamedTuple):
@@ -52,7 +52,7 @@ class Replay:
             kinds = {row.kind for row in rows}
             if not kinds.isdisjoint(_CHANGE_SETTINGS):
                 self._read_settings(tables)
-            if NotesAdded.kind in kinds or Withdrawn.kind in kinds:
+            if not kinds.isdisjoint({*RENUMBERING, Withdrawn.kind}):
                 # Every record has a new number, or earlier rows have lost words that must not stay in memory.
                 self.revision, rows = 0, tables.events_from(0)
         if not self.revision:

@@ -11,6 +11,7 @@ from satwidget.review.log.events import (
     Adjudicated,
     Amendment,
     Annotated,
+    AnswersSetAside,
     AuditSet,
     BadEventError,
     Configured,
@@ -29,15 +30,20 @@ from satwidget.review.log.events import (
     Offered,
     PassBegun,
     Passed,
+    Preread,
     RecheckAsked,
     RecheckCancelled,
     Rechecked,
     Released,
     Renaming,
+    Renumbered,
+    Rescored,
     Retrained,
     SecondLabel,
     ThresholdMoved,
     Undone,
+    VerdictShown,
+    VerdictsListed,
     Withdrawn,
 )
 from satwidget.review.log.fields import are_values
@@ -53,7 +59,10 @@ Value = TypeVar("Value")
 _DECISIONS = {
     kind.kind: kind for kind in (Labelled, Deferred, SecondLabel, Passed, Adjudicated, Rechecked, Imported, Copied)
 }
-_OTHER_NOTE_EVENTS = {kind.kind for kind in (Offered, Released, Undone, Annotated, Withdrawn)}
+_OTHER_NOTE_EVENTS = {kind.kind for kind in (Offered, Released, Undone, Annotated, Withdrawn, VerdictShown)}
+_BARE_EVENTS = {kind.kind: kind for kind in (RecheckCancelled, LabelsKept, AnswersSetAside, VerdictsListed)}
+#: The kinds of `Renumbered`.
+RENUMBERING = NotesAdded.kind, Rescored.kind
 
 
 def row_of(event: Event) -> EventRow:
@@ -87,12 +96,15 @@ def _detail_of(event: Event) -> dict[str, Any]:
         case PassBegun(draws=draws):
             detail = {"seed": event.seed, "level": draws.level, "stakes": list(map(list, draws.stakes))}
             return detail | _without_blanks(anew=draws.anew, learnt=packed(event.learnt))
-        case NotesAdded():
-            renumbered = _without_blanks(renumbered=packed(event.renumbered))
-            totals = without_identifiers(event.totals)
-            return {**totals, "receipt": event.receipt, "reopened": event.reopened, **renumbered}
+        case Renumbered():
+            added = {"receipt": event.receipt, "reopened": event.reopened} if isinstance(event, NotesAdded) else {}
+            return without_identifiers(event.totals) | added | _without_blanks(renumbered=packed(event.renumbered))
         case Retrained():
-            return {"model": event.model, "labels": event.labels, "positive": event.positive, "seconds": event.seconds}
+            fit = {"model": event.model, "labels": event.labels, "positive": event.positive, "seconds": event.seconds}
+            return fit | _without_blanks(embedded=event.embedded, answers_weight=event.answers_weight)
+        case Preread():
+            keys = {"model": event.model, "reading": event.reading, "criteria": event.criteria}
+            return keys | _without_blanks(imported=event.is_imported)
         case Offered():
             return _without_blanks(lease=event.lease and event.lease._asdict(), drawn=event.drawn)
         case Copied():
@@ -141,9 +153,9 @@ def event_of(row: EventRow, settings: Settings) -> Event:
 def renumberings_in(rows: Iterable[EventRow], settings: Settings) -> Iterator[Integers | None]:
     """What a `State` has to know beforehand. An event that is bad is left out here, as it will be there."""
     for row in rows:
-        if row.kind == NotesAdded.kind:
+        if row.kind in RENUMBERING:
             with suppress(BadEventError):
-                yield _typed(event_of(row, settings), NotesAdded).renumbered
+                yield _typed(event_of(row, settings), Renumbered).renumbered
 
 
 def _decision(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any]) -> Decision:
@@ -171,6 +183,8 @@ def _note_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, Any]
             return Undone(**common, undoes=_typed(row.undoes, int), lease=_lease(detail))
         case Released.kind:
             return Released(**common)
+        case VerdictShown.kind:
+            return VerdictShown(**common)
         case Withdrawn.kind:
             return Withdrawn(**common, is_last="last" in detail)
     return Annotated(
@@ -200,10 +214,8 @@ def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, An
             return Configured(**common, settings=settings, amendment=amendment and _amendment(**amendment))
         case RecheckAsked.kind:
             return RecheckAsked(**common, decisions=_typed(unpacked(detail["decisions"]), np.ndarray))
-        case RecheckCancelled.kind:
-            return RecheckCancelled(**common)
-        case LabelsKept.kind:
-            return LabelsKept(**common)
+        case kind if kind in _BARE_EVENTS:
+            return _BARE_EVENTS[kind](**common)
         case ThresholdMoved.kind:
             return ThresholdMoved(**common, target=_target(row.target))
         case AuditSet.kind:
@@ -225,6 +237,12 @@ def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, An
             receipt, reopened = dict(totals.pop("receipt")), tuple(map(int, totals.pop("reopened")))
             renumbered = unpacked(totals.pop("renumbered", None))
             return NotesAdded(**common, totals=totals, receipt=receipt, reopened=reopened, renumbered=renumbered)
+        case Rescored.kind:
+            totals = dict(detail)
+            return Rescored(**common, renumbered=unpacked(totals.pop("renumbered", None)), totals=totals)
+        case Preread.kind:
+            keys: dict[str, Any] = {name: _typed(detail[name], str) for name in ("reading", "criteria", "model")}
+            return Preread(**common, **keys, is_imported="imported" in detail)
         case Retrained.kind:
             return Retrained(**common, **detail)
     raise BadEventError("is of a kind that this satwidget does not know")

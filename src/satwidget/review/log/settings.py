@@ -89,6 +89,8 @@ class Settings:
     #: The receipt of the first import, and the position at which each later one starts.
     receipt: Mapping[str, Any] | None = None
     additions: tuple[int, ...] = ()
+    #: How often the scores were replaced.
+    rescorings: int = 0
     #: Records in scope, and those of them that have a score.
     total: int = 0
     scored: int = 0
@@ -162,7 +164,7 @@ class Settings:
     def order(self) -> Order:
         svm = self.ranker if self.ranker and "terms" in self.ranker else None
         if self.learn:
-            return LearntOrder(self.total, self.scored, svm, has_hints=bool(self.keywords or self.examples))
+            return LearntOrder(self.total, self.scored, svm, bool(self.keywords or self.examples), bool(self.criteria))
         return ScoreOrder(self.total, self.scored, svm) if self.scored else RandomOrder(self.total, 0, svm)
 
     @cached_property

@@ -11,6 +11,7 @@ from satwidget.review.log.decisions import Decisions
 from satwidget.review.log.draws import Draws
 from satwidget.review.log.events import (
     Annotated,
+    AnswersSetAside,
     AuditSet,
     BadEventError,
     Configured,
@@ -25,9 +26,11 @@ from satwidget.review.log.events import (
     NotesAdded,
     Offered,
     PassBegun,
+    Preread,
     RecheckAsked,
     RecheckCancelled,
     Released,
+    Renumbered,
     ThresholdMoved,
     Undone,
     Withdrawn,
@@ -52,7 +55,7 @@ class State:
     """Each subject keeps its own books. This class holds the rules that span several."""
 
     def __init__(self, settings: Settings, renumberings: Sequence[Integers | None] = ()) -> None:
-        """`renumberings` are those of all the `NotesAdded` events that will be applied."""
+        """`renumberings` are those of all the `Renumbered` events that will be applied."""
         total = settings.total
         self.codes = Codes(settings.labels)
         self.rechecks = Rechecks()
@@ -69,15 +72,19 @@ class State:
         self.withdrawn: set[int] = set()
         #: The events that set or changed any setting.
         self.configurations: list[Configured] = []
+        #: The latest pre-reading, unless it was set aside, and the keys of all that there have been.
+        self.prereading: Preread | None = None
+        self.readings: set[str] = set()
         self.mixing = Mixing()
         self.target = Settings.target
         self.depth: int | None = None
         #: The target that known cases prove: the one in force at the first label, or when they were given after that.
         self.known_target: float | None = None
-        #: Whether notes were added since the known cases were given, which then are no sample of all positives.
-        self.known_outgrown = False
+        #: What has happened since the known cases were given, if that leaves them no sample of all positives, or
+        #: lets the order have been chosen for them.
+        self.known_spoilt_by: Renumbered | None = None
         self._known_at = 0
-        #: The numbers of the events that last added notes, and that last changed what the audit has to plan for.
+        #: The events that last renumbered the records, and that last changed what the audit has to plan for.
         self.grown_at = self.redesigned_at = 0
         self._double_seed = ""
         #: The numbers of the events at which the audit last drew or began a pass, and was last switched.
@@ -172,11 +179,16 @@ class State:
             case Annotated():
                 edits = self.annotations.setdefault(event.note, {})
                 edits.setdefault(None if event.ruling else event.reviewer, []).append(event)
+            case Preread():
+                self.prereading = event
+                self.readings.add(event.reading)
+            case AnswersSetAside():
+                self.prereading = None
             case RecheckAsked():
                 self._ask_recheck(event)
             case RecheckCancelled():
                 self.rechecks.cancel()
-            case Configured() | ThresholdMoved() | DepthSet() | AuditSet() | NotesAdded() | LabelsKept() | Withdrawn():
+            case Configured() | ThresholdMoved() | DepthSet() | AuditSet() | Renumbered() | LabelsKept() | Withdrawn():
                 self._redesign(event)
 
     def _redesign(self, event: Event) -> None:
@@ -193,8 +205,8 @@ class State:
                     self._drew_at = event.number
                 self._switched_at = event.number
                 self.mixing = Mixing(event.seed, (*self.mixing.modes, (event.turn, event.mode)))
-            case NotesAdded():
-                self._grow(event)
+            case Renumbered():
+                self._renumber(event)
             case LabelsKept():
                 self.rechecks.keep(self.earlier_labels())
             case Withdrawn():
@@ -218,7 +230,7 @@ class State:
         if isinstance(event, Created):
             self.target, self._double_seed = event.target, f"double {event.time.isoformat()}"
         if event.names_known_cases:
-            self.known_outgrown, self._known_at = False, event.number
+            self.known_spoilt_by, self._known_at = None, event.number
             self.known_target = self.target if self.has_begun else None
         if event.double is not None:
             self.decisions.set_double(event.double, self._double_seed)
@@ -351,13 +363,15 @@ class State:
         self._free.note_leaving(record)
         self._note_if_owed(record)
 
-    def _grow(self, event: NotesAdded) -> None:
-        self.grown_at, self.known_outgrown = event.number, True
+    def _renumber(self, event: Renumbered) -> None:
+        self.grown_at, reopened = event.number, event.reopened if isinstance(event, NotesAdded) else ()
+        if isinstance(event, NotesAdded) or self.has_begun:
+            self.known_spoilt_by = event
         self.leases.clear()
         self.draws.renumbered()
         for record in list(self.turns.open):
             self._return_to_queue(record)
-        for record in self.decisions.reopen(set(event.reopened)):
+        for record in self.decisions.reopen(set(reopened)):
             self._mark(record, None)
             self._undecided.note_leaving(record)
             self._free.note_leaving(record)

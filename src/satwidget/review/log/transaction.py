@@ -119,6 +119,8 @@ class LogTransaction:
         self.check_none_withdrawn(since)
         if self.settings.additions != since.additions:
             raise SatwidgetError("Notes were added to this review meanwhile. Nothing was changed, so run this again.")
+        if self.settings.rescorings != since.rescorings:
+            raise SatwidgetError("The scores were replaced meanwhile. Nothing was changed, so run this again.")
 
     def check_none_withdrawn(self, since: Settings) -> None:
         if self.settings.withdrawals != since.withdrawals:

@@ -92,6 +92,8 @@ class LearntOrder(Order):
 
     #: Whether keywords or examples guide it before the first positive.
     has_hints: bool
+    #: The criteria guide it too. The log says where they did, so its description leaves them out.
+    has_criteria: bool
 
     is_fixed = False
 
@@ -110,9 +112,9 @@ class LearntOrder(Order):
         return old["record"].isin(new["record"].dropna())
 
     def remark(self, found: int) -> str | None:
-        if found or self.scored or self.has_hints:
+        if found or self.scored or self.has_hints or self.has_criteria:
             return None
-        return "Notes come at random until one is positive. Keywords or examples would find it sooner."
+        return "Notes come at random until one is positive. Criteria, keywords or examples would find it sooner."
 
     def description(self) -> str:
         if self.scored:

@@ -1,4 +1,4 @@
-"""The files of the cache that hold a few arrays each: hints and embeddings. One that is damaged counts as missing."""
+"""The cache's files of a few arrays each: hints, added notes, embeddings. A damaged one counts as missing."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,8 +25,8 @@ def write_arrays(file: Path, arrays: Mapping[str, Any], folders: CacheFolders) -
         draft.replace(file)
 
 
-def read_arrays(file: Path, names: list[str]) -> Arrays | None:
-    """None if the file is missing, is damaged, or was written under another name."""
+def read_arrays(file: Path, names: list[str] | None = None) -> Arrays | None:
+    """None if the file is missing, is damaged, or was written under another name. By default it gives all."""
     try:
         with file.open("rb") as opened:
             # NumPy stops where an array's header says that it ends, which may be short of where the CRC is compared.
@@ -37,7 +37,7 @@ def read_arrays(file: Path, names: list[str]) -> Arrays | None:
                 # The embeddings of 0.3.0 have no key, and took hours.
                 if "key" in stored and stored["key"] != file.stem:
                     return None
-                return {name: stored[name] for name in names}
+                return {name: stored[name] for name in names or stored.keys() - {"key"}}
     except MemoryError:
         raise
     except Exception:  # A damaged archive raises many kinds, down to NotImplementedError.

@@ -2,9 +2,10 @@
 
 | in `NAME.review.features` | holds |
 |---|---|
-| `KEY-RANDOM/` | the features of the notes that have this key |
-| `KEY-keywords-DIGEST.npz` | their hints, for one list of keywords |
-| `embeddings-DIGEST.npz` | one model's vectors, note by note |
+| `KEY-COUNT-RANDOM/` | the features of the first so many notes, which have this key |
+| `KEY-COUNT-RANDOM-added.npz` | those of the notes that were added since |
+| `KEY-keywords.npz` | the hints for one list of keywords |
+| `embeddings-DIGEST-RANDOM.npz` | a batch of one model's vectors: see `embedding_files.py` |
 
 Kernels share it without a lock. Nothing is changed in place, and each build of the features gets a new name, so a
 kernel that has them mapped keeps what it has.
@@ -13,15 +14,13 @@ kernel that has them mapped keeps what it has.
 import errno
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import compress
 from pathlib import Path
 from secrets import token_hex
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from satwidget._files import (
     advice_for,
@@ -33,9 +32,9 @@ from satwidget._files import (
 from satwidget._progress import progress, tell
 from satwidget.errors import SatwidgetError
 from satwidget.ranking import features
-from satwidget.ranking.embeddings import embed
-from satwidget.ranking.features import Features, Floats, Texts
+from satwidget.ranking.features import Features
 from satwidget.ranking.hints import keyword_hints
+from satwidget.ranking.packing import Floats
 from satwidget.review.queue.array_files import Arrays, read_arrays, write_arrays
 from satwidget.review.queue.cache_files import read_features, seal_features
 from satwidget.review.queue.purging import KEYED, OLD_BUILD
@@ -46,16 +45,23 @@ from satwidget.store.index.keys import key_for, note_keys
 #: A build is repeated if the folder is deleted under it.
 _BUILDS = 3
 _DAY = 24 * 3600
+#: Added notes are put in the terms, topics and words of the others, while they are at most this share of them.
+MOST_ADDED = 0.1
+#: So few notes are quick to build anew, and then their new words count at once.
+FEW_NOTES = 2000
+_BUILD = re.compile(r"([0-9a-f]{16})-([0-9]+)-[0-9a-f]{8}")
+
+#: Takes a row, and gives the texts from there on.
+TextsFrom = Callable[[int], Iterable[str | None]]
 
 
 class Cache:
     """For `notes`, which have their positions as the index, and a checksum. It may be deleted at any time."""
 
-    def __init__(self, store: Store, notes: pd.DataFrame, texts: Texts, withdrawals: int = 0) -> None:
-        self._store, self._count, self._texts = store, len(notes), texts
+    def __init__(self, store: Store, notes: pd.DataFrame, texts: TextsFrom, withdrawals: int = 0) -> None:
+        self._store, self._count, self._texts, self._withdrawals = store, len(notes), texts, withdrawals
         self._folders = CacheFolders(store)
         self._note_keys = note_keys(notes)
-        self._key = key_for(str(features.VERSION).encode() + self._note_keys.tobytes(), withdrawals)
 
     def features(self) -> Features:
         """The stored features if they are intact, or else new ones."""
@@ -69,55 +75,24 @@ class Cache:
             if not is_forbidden(error):
                 raise SatwidgetError(
                     f"The learner's features could not be written to {self._store.features}, as {advice_for(error)}. "
-                    "They are about twice the size of the notes, and learn=False does without them."
+                    "They are about the size of the notes, and learn=False does without them."
                 ) from None
         tell(
             f"You may not write to {self._store.features}, so the learner is prepared in memory each time that you "
             "open this review. To spare that, ask for the right to write there."
         )
         with progress("Preparing the learner") as advance:
-            return Features.of(self._texts, self._count, None, advance)
+            return Features.of(lambda: self._texts(0), self._count, None, advance)
 
     def keyword_hints(self, keywords: Sequence[str]) -> Floats:
         """For each note, how strongly it matches the keywords."""
-        name = f"{self._key}-keywords-{key_for(repr(list(keywords)).encode())}"
-        if stored := self._read(name, ["hints"]):
-            return stored[0]["hints"]
-        hints = keyword_hints(self._texts(), keywords)
-        # They are quick to make again.
-        with suppress(OSError):
+        name = f"{key_for(repr((features.VERSION, list(keywords))).encode(), self._withdrawals)}-keywords"
+        stored = self._read(name)
+        hints = stored["hints"] if stored else np.zeros(0, dtype=np.float32)
+        if len(hints) < self._count:
+            hints = np.append(hints, keyword_hints(self._texts(len(hints)), keywords))
             self._write(name, {"hints": hints})
         return hints
-
-    def embeddings(self, model: str, *, named: bool) -> Floats:
-        """They take long, so they are kept note by note: after an interrupt or more notes, only the rest is done.
-
-        A `model` that is merely stored in the review, and not `named` by the user, is neither fetched nor loaded.
-        """
-        name = f"embeddings-{key_for(model.encode())}"
-        parts = self._read(name, ["keys", "vectors"])
-        missing = np.ones(self._count, dtype=bool)
-        for part in parts:
-            missing &= ~np.isin(self._note_keys, part["keys"])
-        if missing.any() and not named:
-            raise SatwidgetError(
-                "This review's embeddings have to be made. Open it with embeddings= as before, or False."
-            )
-        if missing.any():
-            keys, done = self._note_keys[missing], 0
-            try:
-                with progress("Embedding notes") as advance:
-                    for vectors in embed(model, compress(self._texts(), missing)):
-                        parts.append({"keys": keys[done : done + len(vectors)], "vectors": vectors})
-                        done += len(vectors)
-                        advance(done / len(keys))
-            finally:
-                if done:
-                    # Another kernel may have saved more than this one meanwhile.
-                    parts = [_joined([*parts, *self._read(name, ["keys", "vectors"])])]
-                    self._save_embeddings(name, parts[0])
-        known = _joined(parts)
-        return np.asarray(known["vectors"][pd.Index(known["keys"]).get_indexer(pd.Index(self._note_keys))])
 
     def _stored_or_built_features(self) -> Features:
         for _ in range(_BUILDS):
@@ -126,8 +101,7 @@ class Cache:
             if (stored := self._stored_features()) is not None:
                 return stored
             for entry in entries:
-                if not entry.name.startswith(f"{self._key}-keywords"):
-                    remove_entry(entry)
+                remove_entry(entry)
             with suppress(FileNotFoundError):
                 self._folders.in_first_writable(self._build_features)
             if (built := self._stored_features()) is not None:
@@ -136,48 +110,52 @@ class Cache:
         raise OSError(errno.EIO, os.strerror(errno.EIO))
 
     def _stored_features(self) -> Features | None:
-        for folder in self._folders.entries(re.compile(f"{self._key}-[0-9a-f]{{8}}")):
-            if (stored := read_features(folder, self._key)) is not None:
-                return stored
+        fewest = self._count if self._count <= FEW_NOTES else self._count / (1 + MOST_ADDED)
+        for folder in self._folders.entries(_BUILD):
+            key, count, _ = folder.name.split("-")
+            is_of_ours = fewest <= int(count) <= self._count and key == self._key_of(int(count))
+            if is_of_ours and (stored := read_features(folder, key)) is not None:
+                return stored if len(stored) == self._count else stored.followed_by(self._added(stored, folder.name))
         return None
 
+    def _added(self, first: Features, build: str) -> Features:
+        """The features of the notes after the `first`, of which only the latest may have to be made."""
+        stored = self._read(name := f"{build}-added")
+        parts = [Features.from_arrays(first.basis, stored)] if stored else []
+        if (done := len(first) + sum(map(len, parts))) < self._count:
+            parts = [Features.stacked([*parts, *first.basis.features(self._texts(done))])]
+            self._write(name, parts[0].arrays())
+        return parts[0]
+
     def _build_features(self, home: Path) -> None:
+        key = self._key_of(self._count)
         with draft_folder(home) as drafts:
             folder = drafts / "features"
             make_folder(folder)
             self._folders.share(folder)
             with progress("Preparing the learner") as advance:
-                Features.of(self._texts, self._count, folder, advance)
+                Features.of(lambda: self._texts(0), self._count, folder, advance)
             # Another kernel may have been quicker.
             if self._stored_features() is None:
-                seal_features(folder, self._key)
+                seal_features(folder, key)
                 for file in folder.iterdir():
                     self._folders.share(file)
-                folder.rename(home / f"{self._key}-{token_hex(4)}")
+                folder.rename(home / f"{key}-{self._count}-{token_hex(4)}")
 
-    def _save_embeddings(self, name: str, embeddings: Arrays) -> None:
-        try:
-            self._write(name, embeddings)
-        except OSError as error:
-            # They took too long to be thrown away for that.
-            tell(
-                f"The embeddings last only until you close this review. They could not be written to "
-                f"{self._store.features}, as {advice_for(error)}."
-            )
+    def _key_of(self, count: int) -> str:
+        """Notes are only ever added at the end, so the first so many are those that the review once had."""
+        return key_for(str(features.VERSION).encode() + self._note_keys[:count].tobytes(), self._withdrawals)
 
-    def _read(self, name: str, arrays: list[str]) -> list[Arrays]:
-        """What each home that has this file intact holds in it."""
-        stored = (read_arrays(home / f"{name}.npz", arrays) for home in self._store.feature_folders)
-        return [one for one in stored if one is not None]
+    def _read(self, name: str) -> Arrays | None:
+        """What an intact file of this name has, if it was written when the review had some or all of these notes."""
+        files = (read_arrays(home / f"{name}.npz") for home in self._store.feature_folders)
+        ours = (
+            one for one in files if one and one["notes"] <= self._count and one["of"] == self._key_of(int(one["notes"]))
+        )
+        return max(ours, key=lambda one: int(one["notes"]), default=None)
 
     def _write(self, name: str, arrays: Arrays) -> None:
-        self._folders.in_first_writable(lambda home: write_arrays(home / f"{name}.npz", arrays, self._folders))
-
-
-def _joined(parts: Sequence[Arrays]) -> Arrays:
-    """The embeddings of all the parts, with each note once."""
-    if len(parts) == 1:
-        return parts[0]
-    keys: NDArray[np.int64] = np.concatenate([part["keys"] for part in parts])
-    keys, rows = np.unique(keys, return_index=True)
-    return {"keys": keys, "vectors": np.concatenate([part["vectors"] for part in parts])[rows]}
+        """Such a file is quick to make again, so a failure is no matter."""
+        whole = {**arrays, "notes": self._count, "of": self._key_of(self._count)}
+        with suppress(OSError):
+            self._folders.in_first_writable(lambda home: write_arrays(home / f"{name}.npz", whole, self._folders))

@@ -26,8 +26,10 @@ class Pick(NamedTuple):
 class Chooser:
     """Follows a fixed order. `training.LearningChooser` follows a learner."""
 
-    #: Why the order could not be brought up to date, if that failed.
-    fault: str | None = None
+    @property
+    def remark(self) -> str | None:
+        """What the status should say of its work, such as why the order could not be brought up to date."""
+        return None
 
     def fits(self, settings: Settings) -> bool:
         """Whether it is still the right one for a review with these settings."""
@@ -42,6 +44,13 @@ class Chooser:
 
     def wait(self) -> None:
         """Wait that moment. Never call this with a lock held."""
+
+    def catch_up(self) -> None:
+        """Wait until all that it was told to follow is taken in, however long that takes."""
+
+    def wait_for_embeddings(self, notes: int | None) -> None:
+        """Wait until so many notes have theirs, or all, and the order has taken them in."""
+        raise SatwidgetError("This review learns from no embeddings. Open it with embeddings= and a model.")
 
     def choose(self, transaction: LogTransaction, reviewer: str, pick: Pick) -> tuple[int, int]:
         """The position of the note to offer, and its record."""

@@ -1,6 +1,6 @@
 """The learner of a live review, made from its notes. That may take minutes, during which no transaction stays open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.assembly import TextLearner, text_learner
 from satwidget.ranking.features import Features
+from satwidget.ranking.packing import Floats, Rows
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.log.log import Log
-from satwidget.review.log.paging import PagedNotes
+from satwidget.review.log.paging import PagedNotes, texts_for_thread
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.transaction import WithdrawnError
 from satwidget.review.parts.records import Patients
 from satwidget.review.queue.cache import Cache
+from satwidget.review.queue.embedder import Embedder
+from satwidget.review.queue.embedding_files import EmbeddingFiles
 from satwidget.review.queue.patient_learner import PatientLearner
 from satwidget.review.queue.purging import purge_cache
+from satwidget.store import Store
+from satwidget.store.answers import probabilities_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,13 +42,22 @@ class LiveLearner:
     #: The positions of the examples, and the records of the known cases.
     examples: list[int]
     known: frozenset[int]
+    #: It has yet to be started.
+    embedder: Embedder | None
+    store: Store
+
+    def answers(self, reading: str) -> Floats:
+        """For each row, the probability that a pre-reading gave it, or NaN. It is read by a connection of its own."""
+        with self.store.transaction() as tables:
+            by_position = probabilities_of(tables, reading)
+        return pd.Series(by_position, dtype=np.float32).reindex(self.positions).to_numpy()
 
     def rows_of(self, positions: Sequence[int]) -> NDArray[np.intp]:
         return np.searchsorted(self.positions, np.array(positions, dtype=np.int64))
 
     def fits(self, settings: Settings) -> bool:
         """Whether all that it was made from is still the same."""
-        names = "keywords", "examples", "embeddings", "known", "additions", "withdrawals"
+        names = "keywords", "examples", "embeddings", "known", "additions", "withdrawals", "rescorings", "criteria"
         return settings is self.settings or all(
             getattr(settings, name) == getattr(self.settings, name) for name in names
         )
@@ -75,23 +89,35 @@ def _learner_now(log: Log, ranker: Ranker) -> LiveLearner | None:
         return None
     learner: TextLearner | PatientLearner
     if isinstance(kind, Patients):
-        learner, features = PatientLearner(kind, notes, paged), None
+        learner, features, embedder = PatientLearner(kind, notes, paged), None, None
     else:
-        learner, features = _text_learner(log, notes, settings, ranker)
+        learner, features, embedder = _text_learner(log, notes, settings, ranker)
     positions, records = notes.index.to_numpy(np.int64), notes["record"].to_numpy(np.int64)
-    return LiveLearner(settings, learner, features, positions, records, examples, known)
+    return LiveLearner(settings, learner, features, positions, records, examples, known, embedder, log.store)
 
 
-def _text_learner(log: Log, notes: pd.DataFrame, settings: Settings, ranker: Ranker) -> tuple[TextLearner, Features]:
-    paged, positions = PagedNotes(log), notes.index.to_numpy(np.int64)
-    cache = Cache(log.store, notes, lambda: paged.texts_to_keep(positions.tolist(), settings), settings.withdrawals)
-    features, model = cache.features(), settings.embeddings
+def _text_learner(
+    log: Log, notes: pd.DataFrame, settings: Settings, ranker: Ranker
+) -> tuple[TextLearner, Features, Embedder | None]:
+    paged, positions, store = PagedNotes(log), notes.index.to_numpy(np.int64), log.store
+    cache = Cache(
+        store, notes, lambda row: paged.texts_to_keep(positions[row:].tolist(), settings), settings.withdrawals
+    )
+
+    def texts(rows: Rows | None) -> Iterable[str | None]:
+        return texts_for_thread(store, (positions if rows is None else positions[rows]).tolist())
+
+    features, embedder = cache.features(), None
+    if model := settings.embeddings:
+        files, records = EmbeddingFiles(store, notes, model), notes["record"].to_numpy(np.int64)
+        embedder = Embedder(model, files, texts, records, may_download=model == ranker.embeddings)
     learner = text_learner(
         features,
-        lambda rows: paged.texts_for_thread((positions if rows is None else positions[rows]).tolist()),
+        texts,
         scores=notes["score"].to_numpy(np.float64),
         by_keywords=cache.keyword_hints(settings.keywords) if settings.keywords else None,
-        embeddings=cache.embeddings(model, named=model == ranker.embeddings) if model else None,
+        criteria=settings.criteria,
+        embeddings=embedder.embeddings if embedder else None,
         estimator=ranker.learning,
     )
-    return learner, features
+    return learner, features, embedder

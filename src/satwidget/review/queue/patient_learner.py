@@ -34,7 +34,7 @@ class PatientLearner:
         self._top = carded.index[carded["record"] < kind.top].to_numpy()
         self._last: tuple[bytes, Ranking] = b"", Ranking(self._scores, None, None)
 
-    def rank(self, rows: NDArray[np.intp], labels: NDArray[np.bool_]) -> Ranking:
+    def rank(self, rows: NDArray[np.intp], labels: NDArray[np.bool_], unread: NDArray[np.bool_]) -> Ranking:
         confirmed = np.sort(rows[labels & (self._patient[rows] >= 0)])
         if confirmed.tobytes() != self._last[0]:
             cohorts = {

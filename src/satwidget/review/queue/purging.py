@@ -22,7 +22,7 @@ from satwidget.store.withdrawn import withdrawn_positions
 KEYED = re.compile(r"[0-9a-f]{16}(-.+)?")
 #: 0.3.0 built in such a folder, which does not say whether its process still runs.
 OLD_BUILD = re.compile(r"tmp[a-z0-9_]{8}")
-_EMBEDDINGS = re.compile(r"embeddings-[0-9a-f]{16}\.npz")
+_EMBEDDINGS = re.compile(r"embeddings-[0-9a-f]{16}(-[0-9a-f]{8})?\.npz")
 
 
 def purge_cache(store: Store) -> str | None:

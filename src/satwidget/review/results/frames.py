@@ -150,11 +150,13 @@ def utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[pd.Timestamp]":
 
 
 def _readable(detail: Any) -> Any:
-    """A lease's reading of the monotonic clock says nothing to a person, and nor do packed numbers."""
+    """A lease's reading of the monotonic clock says nothing to a person, and nor do packed numbers and keys."""
     match detail:
         case {"lease": {"uptime": _, **holder}}:
             return {**detail, "lease": holder}
         case {"learnt": _, **others} | {"renumbered": _, **others}:
+            return others
+        case {"reading": _, "criteria": _, **others}:
             return others
     return detail
 

@@ -27,6 +27,8 @@ class ReportData:
     events: list[Event]
     #: How many notes there are, in scope or not, and withdrawn or not.
     notes: int
+    #: By the key of each pre-reading, how many notes have an answer in it.
+    answered: dict[str, int]
 
     @property
     def settings(self) -> Settings:

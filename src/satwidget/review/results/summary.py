@@ -27,12 +27,12 @@ class Summary:
     reviewer: str
     #: The reviewers who hold a note.
     readers: Collection[str]
-    ranker_fault: str | None
+    ranker_remark: str | None
     assessor: Assessor
 
     @cached_property
     def assessment(self) -> Assessment:
-        return self.assessor.assess(self.snapshot, self.ranker_fault)
+        return self.assessor.assess(self.snapshot, self.ranker_remark)
 
     @property
     def pace(self) -> float | None:

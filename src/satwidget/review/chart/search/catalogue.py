@@ -29,11 +29,11 @@ COLUMNS = [*_SHOWN, "checksum", "record"]
 
 
 class NotesChangedError(Exception):
-    """Notes were added or withdrawn, so what was read before is of no use."""
+    """Notes were added, withdrawn or rescored, so what was read before is of no use."""
 
 
 def check_same_notes(now: Settings, since: Settings) -> None:
-    if (now.additions, now.withdrawals) != (since.additions, since.withdrawals):
+    if (now.additions, now.withdrawals, now.rescorings) != (since.additions, since.withdrawals, since.rescorings):
         raise NotesChangedError
 
 

@@ -1,0 +1,95 @@
+"""Putting one question about many notes to a reader. Nothing that it raises is passed on, as that may quote a note."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from hashlib import sha256
+from itertools import islice
+from pathlib import PureWindowsPath
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, NamedTuple
+
+from satwidget.errors import SatwidgetError
+from satwidget.prereading.answers import Answer, Question, Reader
+
+LONGEST_NAME = 200
+
+
+class NoAnswerError(SatwidgetError):
+    """A reader has no answer for this note, but may have for the next. The message quotes nothing."""
+
+
+class ServerError(SatwidgetError):
+    """No note can be answered until the user has put this right."""
+
+
+class Reply(NamedTuple):
+    #: What the caller knows the note by.
+    key: int
+    text: str
+    answer: Answer | SatwidgetError
+
+
+def name_of(reader: Any, given: object) -> str:
+    """The name under which a reader's answers are stored, and which a report prints."""
+    if not callable(reader):
+        raise SatwidgetError("The reader is a satwidget.prereading.ChatModel, or a function of a text and a question.")
+    if given is not None:
+        return check_name(given)
+    while isinstance(reader, partial):
+        reader = reader.func
+    if isinstance(name := getattr(reader, "name", None), str):
+        return check_name(name)
+    name = getattr(reader, "__name__", type(reader).__name__)
+    if name != "<lambda>":
+        return check_name(name)
+    code = reader.__code__
+    constants = [one for one in code.co_consts if isinstance(one, str | int | float)]
+    return f"lambda {sha256(repr((code.co_code, code.co_names, constants)).encode()).hexdigest()[:6]}"
+
+
+def check_name(name: object) -> str:
+    """llama.cpp calls a model by its file, whose folders are no business of a report."""
+    if not isinstance(name, str) or not 0 < len(name.strip()) <= LONGEST_NAME or not name.strip().isprintable():
+        raise SatwidgetError(f"The name of a model is one line of text, of at most {LONGEST_NAME} characters.")
+    path = PureWindowsPath(name.strip())
+    return path.name if path.root and path.name else name.strip()
+
+
+def replies(reader: Reader, question: Question, notes: Iterable[tuple[int, str]]) -> Iterator[Reply]:
+    """A reader with a `concurrency` gets so many notes at once. Any other is called in this thread, one by one.
+
+    A further note is taken only once a reply has been dealt with.
+    """
+    ask, notes = partial(_reply, reader, question), iter(notes)
+    if (concurrency := getattr(reader, "concurrency", 1)) == 1:
+        yield from map(ask, notes)
+        return
+    arrived: SimpleQueue[Reply] = SimpleQueue()
+
+    def start(count: int) -> int:
+        taken = list(islice(notes, count))
+        for note in taken:
+            # Not a pool, which would hold an interrupt up until the slowest request had timed out.
+            Thread(target=lambda note=note: arrived.put(ask(note)), name="satwidget reader", daemon=True).start()
+        return len(taken)
+
+    waiting = start(concurrency)
+    while waiting:
+        yield arrived.get()
+        waiting += start(1) - 1
+
+
+def _reply(reader: Reader, question: Question, note: tuple[int, str]) -> Reply:
+    try:
+        answer = reader(note[1], question)
+    except (NoAnswerError, ServerError) as error:
+        return Reply(*note, error)
+    except SatwidgetError as error:
+        return Reply(*note, NoAnswerError(error.problem))
+    except Exception as error:
+        failure = f"The reader failed with a {type(error).__name__}. Try it on a synthetic note to see why."
+        return Reply(*note, NoAnswerError(failure))
+    if isinstance(answer, Answer):
+        return Reply(*note, answer)
+    return Reply(*note, NoAnswerError(f"The reader gave a {type(answer).__name__}, and not a prereading.Answer."))
