@@ -31,6 +31,6 @@ plugins:
 nav:
   - index.md
   - Start: [installing.md, no-code.md, reviewing.md, charts.md, searching.md, workshop.md]
-  - Review: [importing.md, documents.md, labels.md, fields.md, ranking.md, stopping.md, team.md, codebook.md, withdrawing.md, exporting.md, report.md]
+  - Review: [importing.md, documents.md, labels.md, fields.md, ranking.md, prereading.md, stopping.md, team.md, codebook.md, withdrawing.md, exporting.md, report.md]
   - Methods: [statistics.md, saturation.md, conditions.md, annotating.md, matching.md, spark.md]
   - Reference: [glossary.md, files.md, privacy.md, benchmarks.md, api.md, changelog.md, developing.md]

@@ -1,64 +1,100 @@
-"""The learner beside ASReview's default model, from the same priors."""
+"""The learner beside ASReview's default model, from the same priors, also with embeddings and simulated readers."""
 
 import argparse
 import json
-import math
 import subprocess
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 import satwidget as sw
+from benchmarks.corpora import RECALL, figures, mean_ratios, on_each
 
-TARGETS = (0.8, 0.95)
+#: The sensitivity and the specificity of each simulated reader. It answers yes or no for every record, and its
+#: mistakes are random.
+READERS = {"a simulated reader, 90% right": (0.9, 0.9), "a useless reader": (0.5, 0.5)}
+#: Model-written, from the corpora's names and without a look at their labels.
+CRITERIA = {
+    "ace_inhibitors": "A trial of an ACE inhibitor in adults with hypertension, heart failure or nephropathy",
+    "adhd": "A trial of a drug for attention deficit hyperactivity disorder",
+    "antihistamines": "A trial of a newer antihistamine for allergic rhinitis or urticaria",
+    "antipsychotics": "A trial that compares atypical antipsychotics",
+    "nsaids": "A trial of NSAIDs or COX-2 inhibitors for pain or arthritis",
+    "proton_pump": "A trial that compares proton pump inhibitors for reflux or ulcers",
+    "nudging": "A study of nudges that change what health care professionals do",
+    "software": "A systematic literature review in software engineering",
+    "notes_ent": "A note on a problem of the ear, nose or throat",
+    "notes_gastroenterology": "A gastroenterology note, on the stomach, bowel or liver",
+    "notes_neurology": "A neurology note, on the brain or the nerves",
+    "notes_oncology": "A note on cancer or a disease of the blood",
+    "notes_pain": "A note on pain management",
+    "notes_pediatrics": "A note on a child or a newborn",
+    "notes_psychiatry": "A psychiatry or psychology note",
+    "notes_urology": "A urology note, on the bladder, kidney or prostate",
+}
 
 
-def play(file, priors, python, embeddings):
-    corpus = pd.read_parquet(file)
-    labels, simulate = corpus.label.to_numpy(), sw.ranking.simulate
-    job = {"texts": corpus.text.tolist(), "labels": labels.tolist(), "priors": priors, "until": max(TARGETS)}
-    with threadpool_limits(1):
-        start = time.process_time()
-        ours = {"order": simulate(job["texts"], labels, priors=priors, until=job["until"], embeddings=embeddings)}
-        ours["seconds"] = time.process_time() - start
-    peer = [python, Path(__file__).with_name("asreview_peer.py")]
-    theirs = json.loads(subprocess.run(peer, input=json.dumps(job), capture_output=True, text=True, check=True).stdout)
-    row = {}
-    for name, result in {"ours": ours, "ASReview": theirs}.items():
-        read = np.flatnonzero(labels[result["order"]]) + 1
-        row |= {(name, target): read[math.ceil(target * labels.sum() - 1e-9) - 1] for target in TARGETS}
-        row[name, "CPU s"] = result["seconds"]
-    return row
+def rows_of(texts, python):
+    rows = []
+    for name, labels in texts.labels.items():
+        for seed, run in enumerate(texts.runs[name].values()):
+            priors, start = run["priors"], time.process_time()
+            orders = {"no download": sw.ranking.simulate(texts.texts, labels, priors=priors, until=RECALL)}
+            seconds = {"no download": time.process_time() - start}
+            job = json.dumps(
+                {"texts": texts.texts, "labels": labels.astype(int).tolist(), "priors": priors, "until": RECALL}
+            )
+            peer = [python, Path(__file__).with_name("asreview_peer.py")]
+            theirs = json.loads(subprocess.run(peer, input=job, capture_output=True, text=True, check=True).stdout)
+            orders["ASReview"], seconds["ASReview"] = theirs["order"], theirs["seconds"]
+            if texts.model:
+                orders["embeddings"] = texts.play(name, priors, embeddings=True)
+            for reader, (sensitivity, specificity) in READERS.items():
+                chances = np.where(labels, sensitivity, 1 - specificity)
+                answers = (np.random.default_rng([seed, crc32(name.encode())]).random(len(labels)) < chances).astype(
+                    "f4"
+                )
+                for case in ["no download", "embeddings"][: 2 if texts.model else 1]:
+                    orders[f"{case} + {reader}"] = texts.play(
+                        name, priors, embeddings=case == "embeddings", answers=answers
+                    )
+            orders["no priors"] = texts.play(name, [], seed=seed)
+            orders["no priors + criteria"] = texts.play(name, [], seed=seed, criteria=CRITERIA.get(name, ""))
+            for case, order in orders.items():
+                rows.append(
+                    {"case": case, "corpus": name, "seed": seed, "CPU": seconds.get(case)} | figures(order, labels)
+                )
+    return rows
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "corpora", type=Path, help="a folder of Parquet files (text, label), and asreview.json's priors"
-    )
+    parser.add_argument("corpora", type=Path, help="a folder of Parquet files (text, label), with asreview.json")
     parser.add_argument("python", help="the Python of an environment with asreview==3.0.8")
-    parser.add_argument("--embeddings", default=False, help="a model for the learner to use too")
+    parser.add_argument("--embeddings", help="a model for the learner to use too")
     options = parser.parse_args()
-    given = json.loads((options.corpora / "asreview.json").read_text())
-    files = {name: options.corpora / f"{name}.parquet" for name in given}
-    with ProcessPoolExecutor() as pool:
-        runs = {
-            (name, seed): pool.submit(play, files[name], run["priors"], options.python, options.embeddings)
-            for name in given
-            for seed, run in given[name].items()
-        }
-        table = pd.DataFrame({key: run.result() for key, run in runs.items()}).T
-        ratios = (table["ours"] / table["ASReview"]).apply(np.log).groupby(level=0).mean()
-        print(
-            pd.concat(
-                [table.groupby(level=0).mean().round(1), pd.concat({"ratio": np.exp(ratios).round(2)}, axis=1)], axis=1
-            ).to_string()
-        )
-        print("Geometric mean of the ratios:", np.exp(ratios.mean()).round(3).to_dict(), flush=True)
+    table = on_each(rows_of, options.corpora, options.embeddings, options.python)
+    cases = {case: rows.set_index(["corpus", "seed"]).drop(columns="case") for case, rows in table.groupby("case")}
+    peer, ours = cases["ASReview"], cases["no download"]
+    shown = {
+        case: cases[case].groupby("corpus").mean()
+        for case in ("ASReview", "no download", "embeddings")
+        if case in cases
+    }
+    print(pd.concat(shown, axis="columns").drop(columns="first", level=1).dropna(axis="columns").round(1).to_string())
+    print("\nGeometric means over ASReview's:")
+    for case in cases.keys() - {"ASReview", "no priors", "no priors + criteria"}:
+        print(f"  {case}: {mean_ratios(cases[case] / peer)}")
+    cpu = ours["CPU"] / peer["CPU"]
+    print(f"  CPU: {np.exp(np.log(cpu).mean()):.3f}; of the sums {ours['CPU'].sum() / peer['CPU'].sum():.3f}; ", end="")
+    print(f"on the worst corpus {cpu.groupby('corpus').mean().max():.2f}\nOver the same without:")
+    for case in (case for case in cases if " + " in case):
+        print(f"  {case}: {mean_ratios(cases[case] / cases[case.split(' + ')[0]])}")
+    firsts = {case: cases[case]["first"].mean().round(1) for case in ("no priors", "no priors + criteria")}
+    print(f"Mean records read to the first positive: {pd.Series(firsts).to_dict()}")
 
 
 if __name__ == "__main__":

@@ -14,13 +14,14 @@ settings.load_profile("quick")
 #: A test gets the marker of each of these fixtures that it uses, directly or through another.
 MARKER_OF_FIXTURE = {
     "browser": "browser",
-    "embeddings_installed": "torch",
+    "llama": "models",
+    "models": "models",
     "postgres_server": "postgres",
     "spark": "spark",
     "torch_installed": "torch",
 }
 #: The workers take the tests in this order, so that neither is left with a long one at the end.
-LONGEST_FIRST = ["installs", "slow", "spark", "browser", "torch", "postgres", "quick"]
+LONGEST_FIRST = ["installs", "slow", "spark", "models", "browser", "torch", "postgres", "quick"]
 #: Set for each worker and what it starts, since the workers fill the cores already.
 THREAD_LIMITS = ["MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
 
@@ -70,8 +71,10 @@ def torch_installed():
 
 
 @pytest.fixture
-def embeddings_installed():
-    needs("sentence_transformers")
+def models():
+    """For a test that fetches a model from the Hugging Face Hub."""
+    for module in "onnxruntime", "sentence_transformers":
+        needs(module)
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def members_of(owner):
     if not inspect.isclass(owner):
         return {}
     functions = {name: function_of(inspect.getattr_static(owner, name)) for name in dir(owner) if name[0] != "_"}
-    return {name: one for name, one in functions.items() if one and one.__module__.startswith("satwidget.")}
+    return {name: one for name, one in functions.items() if one and str(one.__module__).startswith("satwidget.")}
 
 
 def docstring_of(item):
@@ -70,7 +70,7 @@ def notes():
 def ready_names(name, notes, tmp_path, monkeypatch):
     """What an example may use without making it, in a working folder of its own. Only a review's members get any."""
     monkeypatch.chdir(tmp_path)
-    if not name.startswith(("Review.", "Codebook.")):
+    if not name.startswith(("Review.", "Codebook.", "Answers.")):
         yield {}
         return
     with sw.Review(

@@ -20,6 +20,7 @@ IN_THE_MANUAL = {
     "workbench",
     "chart",
     "search",
+    "prereading",
     "depth",
     "problems",
     "team",

@@ -91,7 +91,7 @@ class Answers:
     def to_frame(self, *, text: bool = False) -> pd.DataFrame:
         """List the answers in use, for analysis. The log records that you have, and the report says so.
 
-        Records that await your second label are left out.
+        Records that await your second label, or have it, are left out.
 
         Parameters
         ----------

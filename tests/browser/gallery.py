@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 SET_UP = """
-import pandas as pd, satwidget as sw
+import re, pandas as pd, satwidget as sw
 open("workshop-seed.txt", "w").write("gallery")
 me = sw.demo.Workshop()
 solo = sw.Review("solo.review", me.notes, reviewer="AB", **me.set_up)
@@ -24,6 +24,12 @@ charts = sw.Review("charts.review", notes := sw.demo.charts(), group="mrn", **st
 first_cases = notes[notes.truth == "Yes"].drop_duplicates("mrn").set_index("mrn").note_id
 for note in (charts.next() for _ in range(31)):
     charts.label(first_cases.get(note.group, note.id), "Yes" if note.group in first_cases else "No")
+asked = {"Minutes": "number", "Setting": ["Home", "ED"], "Remark": "text"}
+preread = sw.Review("preread.review", me.notes, reviewer="AB", fields=asked, **me.set_up)
+def synthetic_reader(text, question):
+    found = re.search(r"[^.\\n]* (\\d+) minutes[^.]*", text)
+    return sw.prereading.Answer(0.9, found[0], {"Minutes": int(found[1])}) if found else sw.prereading.Answer(0.1)
+preread.preread(synthetic_reader, top=50)
 events, eligible = sw.demo.hospital(600)
 model = sw.matching.PatientRanker().fit(events, eligible[:6])
 visits = pd.DataFrame({"date": ["2020-03-02", "2020-03-20", "2020-06-01"], "patient": "synthetic", "text": [
@@ -35,6 +41,7 @@ visits = pd.DataFrame({"date": ["2020-03-02", "2020-03-20", "2020-06-01"], "pati
 CELLS = {
     "workbench": "solo",
     "chart": "charts",
+    "prereading": "preread",
     "depth": "deep",
     "team": "team",
     "adjudication": "team.adjudication()",
@@ -122,6 +129,7 @@ _READY = {
     "workbench": _LINE,
     "chart": ".sw-passage",
     "depth": ".sw-ways:not([hidden])",
+    "prereading": ".sw-quoted",
     "team": ".sw-text",
     "adjudication": ".sw-votes div",
     "settings": ".sw-field-card",

@@ -1,51 +1,78 @@
-import shutil
+"""Real models, beside sentence-transformers. tests/review/queue/test_embedder.py has the work in the background."""
+
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import satwidget as sw
-from tests.samples import read_by_truth
+from satwidget.ranking.encoder import Encoder
+from tests.models import MINILM, MINILM_AS_ONNX
 
-WORDS = [f"w{number}" for number in range(300)]
-#: No two notes share a word, so only the model knows which are alike.
-NOTES = pd.DataFrame({"id": WORDS, "text": WORDS, "label": np.arange(300) % 20 == 0})
+TEXTS = ["Seized for ten minutes, and got lorazepam.", "Ear pain since Monday.", "Krampfanfall, 5 Min. 😀"]
+FILLER = "The weather was mild and the parking was easy to find. " * 30
 
 
-@pytest.fixture
-def model(embeddings_installed, tmp_path):
+@pytest.mark.parametrize("name", [MINILM, MINILM_AS_ONNX])
+def test_the_vectors_are_those_of_sentence_transformers(models, name):
+    from sentence_transformers import SentenceTransformer
+
+    ours, theirs = map(Encoder(name, may_download=True), TEXTS), SentenceTransformer(MINILM).encode(TEXTS)
+    assert np.vecdot(np.array(list(ours)), theirs).min() > 0.98
+
+
+def test_a_folder_that_sentence_transformers_saved_runs_without_torch(models, tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(MINILM).save(str(tmp_path))
+    code = (
+        "import os, sys, satwidget as sw\n"
+        "texts = ['epilepsy', 'ear', 'seizure', 'toe']\n"
+        "order = sw.ranking.simulate(texts, [1, 0, 1, 0], priors=[0], embeddings=sys.argv[1])\n"
+        "print(order.tolist(), 'torch' in sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).strip() == "[0, 2] False 1"
+
+
+def test_the_end_of_a_long_note_counts_and_an_empty_one_has_no_direction(models):
+    encoder = Encoder(MINILM, may_download=True)
+    query, ending = encoder("epileptic seizure"), "He had a seizure with convulsions. " * 40
+    assert encoder(FILLER + ending) @ query > encoder(FILLER * 2) @ query + 0.1
+    assert encoder(FILLER * 2000 + ending * 2) @ query > encoder(FILLER * 2000) @ query
+    assert not encoder(None).any()
+
+
+def test_a_table_of_token_vectors_finds_notes_that_share_no_word(models, tmp_path):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.modules import StaticEmbedding
     from tokenizers import Tokenizer
     from tokenizers.models import WordLevel
 
-    vectors = np.random.default_rng(0).normal(size=(300, 8)) + 3 * NOTES.label.to_numpy()[:, None]
-    words = Tokenizer(WordLevel({word: at for at, word in enumerate(WORDS)}))
-    SentenceTransformer(modules=[StaticEmbedding(words, vectors.astype(np.float32))]).save(str(tmp_path / "model"))
-    return tmp_path / "model"
-
-
-def test_embeddings_find_notes_that_share_no_word(model):
-    plain, helped = (
-        sw.ranking.simulate(NOTES.text, NOTES.label, priors=[0, 1], embeddings=one) for one in (False, model)
-    )
+    random, labels = np.random.default_rng(0), np.arange(300) % 20 == 0
+    words = ["".join(letters) for letters in random.choice(list("bcdfgaeiou"), (300, 9))]
+    vectors = (random.normal(size=(300, 8)) + 3 * labels[:, None]).astype(np.float32)
+    tokenizer = Tokenizer(WordLevel({word: at for at, word in enumerate(words)}))
+    SentenceTransformer(modules=[StaticEmbedding(tokenizer, vectors)]).save(str(tmp_path))
+    plain, helped = (sw.ranking.simulate(words, labels, priors=[0, 1], embeddings=one) for one in (False, tmp_path))
     assert len(helped) < 30 < 200 < len(plain)
 
 
-def test_a_review_keeps_its_embeddings_and_loads_no_model_that_was_not_named(model, open_review, path):
-    open_review(NOTES[:200], embeddings=model, examples=["w0"]).add_notes(NOTES)
-    shutil.rmtree(model)
-    review = open_review()
-    read_by_truth(review, NOTES, 25)
-    assert review.status().found >= 12
-    assert str(model.parent) not in str(review.history().detail.tolist())
-    next(path.parent.rglob("embeddings-*")).unlink()
+def test_a_name_that_is_only_stored_is_never_fetched(models, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda *_: pytest.fail("It went online"))
     with pytest.raises(sw.SatwidgetError, match="embeddings= as before"):
-        open_review().next()
-    assert open_review(embeddings=False).next()
+        Encoder("publisher/absent", may_download=False)
 
 
-@pytest.mark.parametrize("name", ["model", "./absent/model", "a/b/c", True])
+def test_a_damaged_model_is_refused_with_what_is_needed(models, tmp_path):
+    for name in "tokenizer.json", "model.safetensors":
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(sw.SatwidgetError, match="could not be loaded"):
+        Encoder(str(tmp_path), may_download=False)
+
+
+@pytest.mark.parametrize("name", ["model", "./absent/model", "a/b/c", True, "."])
 def test_a_mistyped_folder_is_not_looked_for_online(path, name):
     with pytest.raises(sw.SatwidgetError, match="folder"):
-        sw.Review(path, NOTES, embeddings=name)
+        sw.Review(path, pd.DataFrame({"id": [1], "text": ["A fit"]}), embeddings=name)

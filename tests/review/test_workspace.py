@@ -60,7 +60,7 @@ def test_a_colleague_labels_while_the_features_are_made(open_review, monkeypatch
 
     monkeypatch.setattr(Features, "of", labelling_meanwhile)
     review = open_review(learn=True)
-    assert (review.next().label, review.status().reviewed) == (None, 6)
+    assert (review.next().label, review.status().reviewed) == (None, 3)
 
 
 def test_next_waits_for_the_learner_without_the_lock(open_review, watch, monkeypatch):

@@ -54,6 +54,7 @@ MESSAGES = {
     "Setup": panel_messages.Setup,
     "Sheet": annotator.Sheet,
     "Statuses": conditions.Statuses,
+    "Suggested": note_messages.Suggested,
     "Team": panel_messages.TeamView,
     "Undo": note_messages.Undo,
     "Vote": Vote,

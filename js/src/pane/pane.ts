@@ -116,8 +116,8 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
     { keys: ["E"], help: "Go to the model's quote", act: () => suggestion.showQuote(), applies: isPreread },
     { keys: ["Y"], help: "Accept the model's values", act: () => suggestion.accept(), applies: isPreread },
     {
-      keys: ["V"],
-      help: "The model's verdict (this is logged)",
+      keys: ["R"],
+      help: "Reveal the model's verdict (this is logged)",
       act: () => suggestion.showVerdict(),
       applies: isPreread,
     },

@@ -11,7 +11,7 @@ export class Suggestion {
   readonly #verdict = h("strong", { role: "status" });
   readonly #quote = button("Its quote", "E", () => this.showQuote());
   readonly #accept = button("Accept values", "Y", () => this.accept());
-  readonly #ask = button("Verdict", "V", () => this.showVerdict());
+  readonly #ask = button("Reveal verdict", "R", () => this.showVerdict());
   readonly element = h(
     "div",
     { class: "sw-suggestion", role: "group", "aria-label": "Pre-reading", hidden: "" },

@@ -136,7 +136,10 @@ class Scan:
             if len(id := different["id"][first]) > 15 and id.isdigit() and id.endswith("0"):
                 cure = "Excel may have rounded it to 15 digits. Export the column as text."
                 advice = cells.another_column("id")
-            elif len(different.loc[[first, second]].drop(columns=list(self.kept)).drop_duplicates()) == 1:
+            elif (
+                self._form.kept
+                and len(different.loc[[first, second]].drop(columns=list(self.kept)).drop_duplicates()) == 1
+            ):
                 cure = "A kept column takes one value for each note, so combine theirs."
                 advice = Advice("keep", "They differ only in a column of keep=.")
             place = self.place(first)

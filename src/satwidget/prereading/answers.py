@@ -17,11 +17,15 @@ LONGEST_QUOTE = 2000
 class Question(str):
     """What a review asks about each note. It is a string, so a reader can put it straight into a prompt.
 
-    Attributes
+    It keeps `criteria` and `fields` as attributes.
+
+    Parameters
     ----------
-    criteria : str
-        The review's criteria alone.
-    fields : dict
+    text : str
+        The whole question, in words.
+    criteria : str, optional
+        The review's criteria alone. The default is the text.
+    fields : dict, optional
         For the name of each field, the JSON Schema of its value.
 
     Examples

@@ -110,7 +110,7 @@ class ChatModel:
         asked = question if isinstance(question, Question) else Question(question)
         if not asked.criteria.strip():
             raise ServerError("A model needs to be told what to look for. Set review.codebook.criteria first.")
-        if most_tokens(messages_for("0" * SHORTEST_PART, asked)) > self._room:
+        if most_tokens(messages_for("a" * SHORTEST_PART, asked)) > self._room:
             raise ServerError("The criteria and fields leave no room for a note. Raise context=, as on the server.")
         first, *others = sorted(self._parts(text, asked), key=lambda answer: -answer.probability)
         given = (pair for answer in reversed([first, *others]) for pair in (answer.fields or {}).items())
@@ -124,11 +124,13 @@ class ChatModel:
 
     def _parts(self, text: str, question: Question) -> list[Answer]:
         messages = messages_for(text, question)
-        if len(text) <= SHORTEST_PART:
+        try:
+            if most_tokens(messages) > self._room:
+                raise TooLongError("Even a short passage leaves no room for the answer. Raise context=.")
             return [self._ask(messages, question)]
-        if most_tokens(messages) <= self._room:
-            with suppress(TooLongError):
-                return [self._ask(messages, question)]
+        except TooLongError:
+            if len(text) <= SHORTEST_PART:
+                raise
         return [answer for half in halves_of(text) for answer in self._parts(half, question)]
 
     def _ask(self, messages: list[dict[str, str]], question: Question) -> Answer:
@@ -138,16 +140,17 @@ class ChatModel:
         problem = "gave no answer in the form that was asked for. Check that it supports structured output."
         for temperature in TEMPERATURES:
             sampling = {"temperature": temperature, "max_tokens": self._context - self._room}
-            reply = self._server.complete(sampling | self._options | request)
-            with suppress(LookupError, TypeError, ValueError, AttributeError, RecursionError):
-                choice = reply["choices"][0]
-                if choice.get("finish_reason") == "length":
-                    problem = "ran out of room for its answer. Raise context=, or turn the model's thinking off."
-                elif choice["message"].get("refusal"):
+            match self._server.complete(sampling | self._options | request):
+                # The note may have filled the server's context, and then a part of it will do.
+                case {"choices": [{"finish_reason": "length"}, *_]}:
+                    cure = "Raise context=, or turn the model's thinking off."
+                    raise TooLongError(f"{self._server.name} ran out of room for its answer. {cure}")
+                case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:
                     problem = "declined to answer."
-                else:
-                    said = json.loads(choice["message"]["content"], strict=False)
-                    return Answer(said["probability"], said.get("quote"), said.get("fields"))
+                case {"choices": [{"message": {"content": str(content)}}, *_]}:
+                    with suppress(LookupError, TypeError, ValueError, RecursionError):
+                        said = json.loads(content, strict=False)
+                        return Answer(said["probability"], said.get("quote"), said.get("fields"))
         raise NoAnswerError(f"{self._server.name} {problem}")
 
 

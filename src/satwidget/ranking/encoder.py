@@ -28,7 +28,7 @@ PASSAGE_TOKENS = 254
 MOST_PASSAGES = 16
 
 _ONNX_FILES = "onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"
-_WEIGHTS, _POOLING = "model.safetensors", "1_Pooling/config.json"
+_TOKENIZER, _WEIGHTS, _POOLING = "tokenizer.json", "model.safetensors", "1_Pooling/config.json"
 #: No token is longer on average, so a text is thinned to this before it is tokenised.
 _PASSAGE_CHARACTERS = 8 * PASSAGE_TOKENS
 _NEEDED = "It needs tokenizer.json, and either the model.safetensors of a BERT or an ONNX export."
@@ -67,7 +67,7 @@ class Encoder:
         _check_installed()
         try:
             folder = _folder_of(model, may_download=may_download)
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
             self._run, has_marks = _runner(folder)
@@ -121,34 +121,30 @@ def _folder_of(model: str, *, may_download: bool) -> Path:
 def _check_files(folder: Path) -> None:
     if not os.path.isdir(folder):
         raise SatwidgetError("The model's folder is not on this computer. Open the review with embeddings= anew.")
-    if not (
-        (folder / "tokenizer.json").is_file() and any((folder / one).is_file() for one in (_WEIGHTS, *_ONNX_FILES))
-    ):
+    if not ((folder / _TOKENIZER).is_file() and any((folder / one).is_file() for one in (_WEIGHTS, *_ONNX_FILES))):
         raise SatwidgetError(f"That folder has no model of embeddings. {_NEEDED}")
 
 
 def _fetched(name: str, *, may_download: bool) -> Path:
     """Only the files that will be used are fetched, since a model may be published in a dozen forms."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
 
-    def file(path: str) -> Path | None:
-        """None if the model has no such file."""
-        if isinstance(cached := try_to_load_from_cache(name, path), str):
-            return Path(cached)
-        if cached is not None or not may_download:
-            return None
-        try:
-            return Path(hf_hub_download(name, path))
-        except LocalEntryNotFoundError:
-            raise
-        except EntryNotFoundError:
-            return None
+    def cached(file: str) -> Path | None:
+        return Path(path) if isinstance(path := try_to_load_from_cache(name, file), str) else None
+
+    def wanted_weights() -> tuple[str, ...]:
+        config = cached("config.json")
+        return (_WEIGHTS, *_ONNX_FILES) if config and _is_bert(_settings(config)) else (*_ONNX_FILES, _WEIGHTS)
 
     try:
-        config, tokenizer, _ = map(file, ("config.json", "tokenizer.json", _POOLING))
-        weights = (_WEIGHTS, *_ONNX_FILES) if config and _is_bert(_settings(config)) else (*_ONNX_FILES, _WEIGHTS)
-        if tokenizer and any(map(file, weights)):
+        if may_download and not (cached(_TOKENIZER) and any(map(cached, wanted_weights()))):
+            published = set(list_repo_files(name))
+            for file in published & {"config.json", _TOKENIZER, _POOLING}:
+                hf_hub_download(name, file)
+            # Last, so that a model whose weights are here is whole.
+            if weights := next((file for file in wanted_weights() if file in published), None):
+                hf_hub_download(name, weights)
+        if (tokenizer := cached(_TOKENIZER)) and any(map(cached, wanted_weights())):
             return tokenizer.parent
     except Exception as error:  # As in `Encoder`.
         raise SatwidgetError(

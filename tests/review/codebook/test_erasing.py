@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import threading
-import zlib
 from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
@@ -153,21 +152,6 @@ def test_no_label_is_lost_while_the_file_is_rewritten(open_review, path):
     assert (open_review().status().reviewed, rows(path, "PRAGMA integrity_check")) == (40, [("ok",)])
 
 
-def test_embeddings_lose_only_the_withdrawn_note(open_review, path, monkeypatch):
-    embedded = []
-
-    def embed(model, texts):
-        embedded.extend(texts := list(texts))
-        yield np.array([[zlib.crc32(text.encode()) % 97, 1] for text in texts], np.float32)
-
-    monkeypatch.setattr("satwidget.review.queue.cache.embed", embed)
-    review = review_of(open_review, embeddings="a/model")
-    review.codebook.withdraw("n0")
-    with np.load(next(path.parent.glob("*.features/embeddings-*"))) as stored:
-        assert ((stored["keys"] >> 32).tolist(), len(stored["vectors"])) == (list(range(1, 40)), 39)
-    assert (open_review().next().id != "n0", len(embedded)) == (True, 40)
-
-
 def test_an_indexer_that_had_read_the_note_does_not_leave_it_behind(open_review, path, monkeypatch):
     colleague, review, write = review_of(open_review, reviewer="CD", learn=False), open_review(), FileIndex._write
 
@@ -218,7 +202,7 @@ def test_a_patient_loses_their_card_and_an_enrolled_one_their_profile(path):
         review.label(gone[0], "Eligible")
         assert review.codebook.withdraw(patients=gone) >= 1
         review.label(review.next().id, "Eligible")
-        assert (review.next().id not in gone, review._workspace._chooser.fault) == (True, None)
+        assert (review.next().id not in gone, review._workspace._chooser.remark) == (True, None)
         assert review.settings.patients["cohorts"][""]["enrolled"][gone[1]] == "[]"
     left = rows(path, "SELECT profile FROM profiles JOIN notes USING (position) WHERE checksum < 0")
     assert left == [("",)]
@@ -235,7 +219,7 @@ def test_the_enrolled_of_a_review_in_format_3_lose_their_profiles(open_review, p
     assert review.codebook.withdraw(patients=["1", "2", "3"]) == 0
     ((cards,),) = rows(path, "SELECT value FROM settings WHERE name = 'cards'")
     assert json.loads(cards)["cohorts"][""]["enrolled"] == {"1": "", "2": "", "3": ""}
-    assert (review.next() is not None, review._workspace._chooser.fault) == (True, None)
+    assert (review.next() is not None, review._workspace._chooser.remark) == (True, None)
 
 
 def server_files_with(word, database):

@@ -189,7 +189,7 @@ def test_a_learner_carries_on_without_its_withdrawn_example(open_review):
     gone = [example, *read_by_truth(review, notes, 10)[:4], review.next().id]
     review.codebook.withdraw(gone)
     assert not set(gone) & set(read_by_truth(open_review(notes, examples=[example]), notes, 30))
-    assert review._workspace._chooser.fault is None
+    assert review._workspace._chooser.remark is None
 
 
 def test_a_review_whose_every_note_is_withdrawn_still_opens_and_takes_more(open_review, tmp_path):

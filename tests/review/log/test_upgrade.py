@@ -57,7 +57,7 @@ def test_a_review_stored_with_a_learner_imports_and_added_notes_opens_whole(open
     labelled = review.to_frame().dropna(subset="label")[["id", "label", "source"]].to_numpy().tolist()
     assert labelled == [["a", "No", "manual"], ["b", "Yes", "manual"], ["d", "No", "imported"]]
     assert (review.settings.learn, review.settings.examples, review.receipt.kept) == (True, ("b",), 5)
-    assert (review.status().total, review.status().imported, review.next().id) == (5, 1, "a")
+    assert (review.status().total, review.status().imported, review.next().label) == (5, 1, None)
 
 
 def test_a_team_review_stored_in_format_3_opens_whole(open_review, path):

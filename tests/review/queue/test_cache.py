@@ -20,7 +20,6 @@ from satwidget.store import store_at
 from tests.samples import topical_notes
 
 NOTES = topical_notes(120, 12)
-MODEL = "publisher/model"
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 
@@ -38,28 +37,14 @@ def builds(monkeypatch):
     return builds
 
 
-@pytest.fixture
-def embedded(monkeypatch):
-    """The texts that a stand-in for the model has been given."""
-    embedded = []
-
-    def embed(model, texts):
-        for text in texts:
-            embedded.append(text)
-            yield np.random.default_rng(list((model + text).encode())).random((1, 32), dtype=np.float32)
-
-    monkeypatch.setattr("satwidget.review.queue.cache.embed", embed)
-    return embedded
-
-
 def cache_of(path, texts=NOTES.text, read=None):
     notes = pd.DataFrame({"checksum": pd.util.hash_pandas_object(texts) % 2**32})
-    return Cache(store_at(path, "The review"), notes, read or (lambda: texts))
+    return Cache(store_at(path, "The review"), notes, read or (lambda row: texts[row:]))
 
 
 def numbers_in(features):
-    parts = features.terms.data, features.terms.indices, features.terms.indptr, features.topics, features.loadings
-    return [part.tobytes() for part in parts]
+    parts = {**features.basis.arrays(), **Features.stacked([features]).arrays()}
+    return [np.asarray(part).tobytes() for part in parts.values()]
 
 
 def change_byte(file, at):
@@ -93,7 +78,7 @@ def test_features_with_any_file_damaged_are_made_again(path, home, builds, damag
 def test_a_review_with_a_damaged_cache_offers_the_same_note(path, home, builds):
     offered = first_offer(path, notes=NOTES, keywords=["seiz"], examples=NOTES.id[NOTES.label][:2])
     assert (first_offer(path), len(builds)) == (offered, 1)
-    change_byte(next(home.glob("*/values")), 3)
+    change_byte(next(home.glob("*/terms")), 3)
     assert (first_offer(path), len(builds)) == (offered, 2)
 
 
@@ -102,7 +87,7 @@ def test_files_from_the_cache_of_other_notes_are_not_used(path, home):
     expected = numbers_in(cache_of(path).features()), cache_of(path).keyword_hints(["seiz"]).tolist()
     cache_of(other, texts).features()
     cache_of(other, texts).keyword_hints(["seiz"])
-    for pattern in "parts.npz", "values", "columns", "checksums", "*keywords*":
+    for pattern in "parts.npz", "terms", "checksums", "*keywords*":
         for theirs in other.with_name("other.review.features").rglob(pattern):
             shutil.copyfile(theirs, next(home.rglob(pattern)))
     assert (numbers_in(cache_of(path).features()), cache_of(path).keyword_hints(["seiz"]).tolist()) == expected
@@ -120,54 +105,38 @@ def test_no_changed_byte_alters_the_keyword_hints(path, home):
         assert cache.keyword_hints(["seiz", "a"]).tolist() == hints
 
 
-def test_damaged_embeddings_and_those_of_another_model_are_made_again(path, home, embedded):
-    home.mkdir()
-    vectors = cache_of(path).embeddings(MODEL, named=True)
-    (file,) = home.iterdir()
-    # This one makes the array end early, before the place where NumPy would notice.
-    file.write_bytes(file.read_bytes().replace(b"(120, 32)", b"(120, 12)"))
-    assert np.array_equal(cache_of(path).embeddings(MODEL, named=True), vectors)
-    cache_of(path).embeddings("another/model", named=True)
-    next(other for other in home.iterdir() if other != file).replace(file)
-    assert np.array_equal(cache_of(path).embeddings(MODEL, named=True), vectors)
-
-
-def test_the_embeddings_of_an_older_release_are_kept_and_its_features_cleared_away(path, home, embedded):
-    checksums = (pd.util.hash_pandas_object(NOTES.text) % 2**32).to_numpy(np.int64)
-    vectors = np.random.default_rng(0).random((len(NOTES), 4), dtype=np.float32)
-    for name in "0123456789abcdef", "tmpk3_x9q0z":
+def test_the_features_of_an_older_release_are_cleared_away(path, home):
+    for name in "0123456789abcdef", "0123456789abcdef-01234567", "tmpk3_x9q0z":
         (home / name).mkdir(parents=True)
         os.utime(home / name, (0, 0))
-    np.savez(home / "embeddings-a1b749ccc4e4df4d.npz", keys=np.arange(len(NOTES)) << 32 | checksums, vectors=vectors)
     cache_of(path).features()
-    assert np.array_equal(cache_of(path).embeddings(MODEL, named=False), vectors)
-    assert (embedded, len(list(home.iterdir()))) == ([], 2)
+    assert len(list(home.iterdir())) == 1
 
 
-def test_an_interrupted_embedding_carries_on_and_does_not_undo_a_colleagues(path, home, embedded):
-    def interrupted(meanwhile):
-        yield from NOTES.text[:50]
-        meanwhile()
-        raise KeyboardInterrupt
+def test_added_notes_cost_only_their_own_reading_until_they_are_many(path, home, builds, monkeypatch):
+    monkeypatch.setattr("satwidget.review.queue.cache.FEW_NOTES", 0)
+    texts = pd.concat([NOTES.text[:100], NOTES.text[:20]], ignore_index=True)
 
-    home.mkdir()
-    with pytest.raises(KeyboardInterrupt):
-        cache_of(path, read=lambda: interrupted(list)).embeddings(MODEL, named=True)
-    cache_of(path, NOTES.text[:60]).embeddings(MODEL, named=True)
-    assert len(embedded) == 60
-    shutil.rmtree(home)
-    home.mkdir()
-    with pytest.raises(KeyboardInterrupt):
-        cache_of(path, read=lambda: interrupted(lambda: cache_of(path).embeddings(MODEL, named=True))).embeddings(
-            MODEL, named=True
-        )
-    assert len(cache_of(path).embeddings(MODEL, named=False)) == len(NOTES)
+    def opened(count):
+        read = []
+        cache = cache_of(path, texts[:count], lambda row: (read.append(count - row), texts[row:count])[1])
+        return cache.features(), cache.keyword_hints(["seiz"]), read
+
+    opened(100)
+    assert [opened(count)[2] for count in (104, 110, 110)] == [[4, 4], [6, 6], []]
+    change_byte(file := next(home.glob("*-added.npz")), file.stat().st_size // 2)
+    features, hints, read = opened(110)
+    old, new = np.arange(10), np.arange(100, 110)
+    assert (read, len(builds), (features.terms[old] != features.terms[new]).nnz) == ([10], 1, 0)
+    assert features.meanings[new] == pytest.approx(features.meanings[old], abs=0.01)
+    assert hints[new].tolist() == hints[old].tolist()
+    assert (len(opened(111)[0]), len(builds), list(home.glob("*-added.npz"))) == (111, 2, [])
 
 
 def test_a_kernel_that_builds_while_another_does_breaks_neither(path, home):
     others = []
 
-    def read():
+    def read(row):
         if not others:
             others.append(cache_of(path).features())
         return NOTES.text
@@ -201,7 +170,7 @@ def test_a_rebuild_leaves_alone_the_features_that_another_kernel_has_mapped(path
 def test_the_cache_may_be_deleted_during_a_build(path, home):
     deletions = [home]
 
-    def read():
+    def read(row):
         if deletions:
             shutil.rmtree(deletions.pop())
         return NOTES.text
@@ -217,7 +186,7 @@ sw.Review(sys.argv[1], topical_notes(120, 12)).next()"""
 
 def test_a_killed_build_goes_when_the_review_is_next_opened(path, home):
     assert subprocess.run([sys.executable, "-c", KILLED, path], cwd=Path(__file__).parents[3]).returncode == 9
-    assert list(home.rglob("values"))
+    assert list(home.rglob("terms"))
     sw.Review(path, learn=False).close()
     assert not list(home.iterdir())
 
@@ -254,12 +223,6 @@ def test_only_a_full_disk_is_answered_with_make_room(path, monkeypatch, code):
     with pytest.raises(sw.SatwidgetError, match="learn=False") as refusal:
         first_offer(path, notes=NOTES)
     assert ("Make room" in str(refusal.value)) == (code == errno.ENOSPC)
-
-
-def test_embeddings_that_cannot_be_saved_are_still_used(path, embedded, monkeypatch, capsys):
-    refuse_folders(monkeypatch, errno.ENOSPC, lambda folder: ".features" in str(folder))
-    assert len(cache_of(path).embeddings(MODEL, named=True)) == len(NOTES)
-    assert "disk is full" in capsys.readouterr().err
 
 
 @posix

@@ -135,11 +135,27 @@ def test_features_are_cached_privately_and_made_anew_when_lost_or_outdated(open_
     assert len(made) == 1
     assert os.name == "nt" or {file.stat().st_mode & 0o777 for file in [cache, *cache.rglob("*")]} == {0o600, 0o700}
     other = shutil.copytree(path.parent, path.parent / "copy", ignore=shutil.ignore_patterns("copy")) / path.name
-    next(other.parent.rglob("values")).write_bytes(b"cut")
+    next(other.parent.rglob("terms")).write_bytes(b"cut")
     review = open_review(at=other)
     assert (review.next().id, len(made)) == (first.id, 2)
     review.add_notes(NOTES)
     assert (len(made), review.status().total) == (3, 600)
+
+
+def test_the_criteria_order_the_notes_until_one_is_positive_and_the_report_says_so(open_review, tmp_path):
+    review = open_review(NOTES, criteria="Ear pain")
+    review.codebook.criteria = "A seizure that was treated with lorazepam"
+    assert (read_by_truth(review, NOTES, 1)[0] in POSITIVES, review.status().remarks) == (True, ())
+    review.report(tmp_path / "report.html")
+    assert "that the words of the criteria had set" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_why_rests_on_no_filler_words(open_review):
+    review = open_review(NOTES.assign(text=NOTES.text + np.where(NOTES.label, " and of the", "")))
+    read_by_truth(review, NOTES, 100)
+    notes = [review.note(id) for id in POSITIVES]
+    phrases = {note.text[phrase.start : phrase.end] for note in notes for phrase in review.why(note.id)}
+    assert ("seizure" in phrases, [phrase for phrase in phrases if phrase.endswith(("of", "the"))]) == (True, [])
 
 
 def test_why_gives_the_phrases_that_were_learnt(open_review):

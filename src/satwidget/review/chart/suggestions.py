@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from satwidget.review.intake.answers import fitting
+from satwidget.review.log.decisions import Decisions
 from satwidget.review.log.prereadings import in_use
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.store import StoredNote
@@ -31,16 +32,21 @@ class Suggestion:
 
 def why_hidden(transaction: LogTransaction, reviewer: str, record: int) -> str | None:
     """Why this reviewer may see nothing of an answer on this record, whether or not it has one."""
-    state, decisions = transaction.state, transaction.state.decisions
+    state = transaction.state
     if in_use(state, transaction.settings) is None:
         return "No model has answered under the present criteria. Run review.preread first."
     # The best records have answers and most draws have none, so an answer would tell the two apart.
     if state.may_offer_draws and (record in state.turns.open or state.marks.is_unread(record)):
         return "The model's answers are hidden while the audit draws."
-    pair = decisions.blind_pairs.get(record)
-    if decisions.awaits(record, reviewer) or (pair and pair[1].reviewer == reviewer):
+    if is_second_reviewer(state.decisions, reviewer, record):
         return "A second reviewer sees nothing of the model's answer."
     return None
+
+
+def is_second_reviewer(decisions: Decisions, reviewer: str, record: int) -> bool:
+    """Whether they could give the record its blind second label, or have."""
+    pair = decisions.blind_pairs.get(record)
+    return decisions.awaits(record, reviewer) or (pair is not None and pair[1].reviewer == reviewer)
 
 
 def visible_answer(transaction: LogTransaction, reviewer: str, note: StoredNote) -> StoredAnswer | None:

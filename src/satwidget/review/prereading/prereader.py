@@ -9,7 +9,13 @@ from satwidget._checks import as_count
 from satwidget.errors import SatwidgetError
 from satwidget.notes import Receipt, Source
 from satwidget.prereading.asking import check_name, name_of
-from satwidget.review.chart.suggestions import Suggestion, suggestion_for, visible_answer, why_hidden
+from satwidget.review.chart.suggestions import (
+    Suggestion,
+    is_second_reviewer,
+    suggestion_for,
+    visible_answer,
+    why_hidden,
+)
 from satwidget.review.intake.answers import AnswerTable
 from satwidget.review.log.events import AnswersSetAside, VerdictShown, VerdictsListed
 from satwidget.review.log.log import Log
@@ -84,7 +90,8 @@ class Prereader:
                 return [], []
             transaction.append(VerdictsListed(reviewer=self._reviewer))
             decisions = transaction.state.decisions
-            hidden = [record for record in decisions.unchecked if decisions.awaits(record, self._reviewer)]
+            records = {*decisions.unchecked, *decisions.blind_pairs}
+            hidden = [record for record in records if is_second_reviewer(decisions, self._reviewer, record)]
             return answers_of(transaction.tables, latest.reading), hidden
 
         answers, hidden = self._log.write(fetch)

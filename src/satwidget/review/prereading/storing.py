@@ -75,6 +75,8 @@ class Shelf:
             return None
         if settings.reference is not None:
             return "The order stays that of the scores, which the reference needs. The answers are only shown."
+        if settings.known and transaction.state.has_begun:
+            return "The order stays as it is, since the known cases prove that one. The answers are only shown."
         configuring.configure(transaction, self._reviewer, Change({"learn": True}))
         return "From now on the order is learnt from your labels, so that the answers can count in it."
 
