@@ -61,8 +61,7 @@ def seconds_of(act):
 
 
 def first_note(path, embeddings):
-    with sw.Review(path, learn=False) as review:
-        review.release()
+    sw.Review(path, learn=True, embeddings=embeddings).close()
     start = time.perf_counter()
     with sw.Review(path, learn=True, embeddings=embeddings) as review:
         review.next()

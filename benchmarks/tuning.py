@@ -13,7 +13,7 @@ from satwidget.ranking import learner
 
 GRIDS = {
     "no download": {"RIDGE": [1, 2, 4], "POSITIVE_WEIGHT": [15, 45, 135], "MEANING_WEIGHT": [0, 0.4, 0.8]},
-    "embeddings": {"EMBEDDING_WEIGHT": [0.4, 0.8, 1.6], "LIKENESS_WEIGHT": [0, 10, 30]},
+    "embeddings": {"EMBEDDING_WEIGHT": [0.2, 0.4, 0.8], "LIKENESS_WEIGHT": [0, 10, 30]},
 }
 
 

@@ -715,7 +715,7 @@ class Review:
     def replace_scores(self, scores: Any, **columns: Any) -> Receipt:
         """Give the notes new scores, as from a better model. Labels stay, and so does what the audit has shown.
 
-        A note without a new score comes last. Once labelling has begun, this sets any known cases aside.
+        A note without a new score comes last. With known cases, this is possible only until the first label.
 
         Parameters
         ----------

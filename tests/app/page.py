@@ -41,10 +41,10 @@ class Page:
         self.reading = preview["reading"]
         return preview
 
-    def start(self, reviewer="AB", target="80", **codebook):
+    def start(self, reviewer="AB", target="80", model="", **codebook):
         self.preview()
         form = {"reading": self.reading, "codebook": self.site["codebook"] | codebook, "target": target}
-        return self.ask("start", name=self.name, reviewer=reviewer, **form)
+        return self.ask("start", name=self.name, reviewer=reviewer, model=model, **form)
 
     def open(self, reviewer="AB"):
         return self.ask("open", name=self.name, reviewer=reviewer)

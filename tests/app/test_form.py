@@ -25,6 +25,19 @@ def test_a_file_without_ids_or_a_known_text_column_is_asked_about_in_turn(form, 
     assert open_review().to_frame(text=True).text.tolist() == ["Fainted", "Rash"]
 
 
+def test_a_pretrained_model_may_lie_in_the_studys_folder(form, open_review, path, monkeypatch):
+    monkeypatch.setattr("satwidget.ranking.encoder._check_installed", list)
+    page = form("id,text,score\n1,Fainted,2\n2,Rash,9\n")
+    (folder := path.parent / "MiniLM").mkdir()
+    for wrong in "MiniLm2", "MiniLM":
+        assert (page.start(model=wrong)["question"]["about"], path.exists()) == ("model", False)
+    for name in "tokenizer.json", "model.safetensors", "vocab.txt":
+        (folder / name).write_text("{}")
+    assert page.start(model=' "MiniLM" ')["receipt"]
+    assert (open_review().settings.embeddings, open_review().settings.learn) == (str(folder.resolve()), True)
+    assert "MiniLM" not in str(page.ask("entries"))
+
+
 def test_notes_without_any_text_can_be_reviewed(form, open_review):
     page = form("id,age\n1,4\n2,9\n")
     assert page.preview(text=False, keep=["age"])["note"]["details"] == [["Id", "1"], ["age", "4"]]

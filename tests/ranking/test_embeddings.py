@@ -61,8 +61,16 @@ def test_a_table_of_token_vectors_finds_notes_that_share_no_word(models, tmp_pat
 
 def test_a_name_that_is_only_stored_is_never_fetched(models, monkeypatch):
     monkeypatch.setattr("huggingface_hub.list_repo_files", lambda *_: pytest.fail("It went online"))
-    with pytest.raises(sw.SatwidgetError, match="embeddings= as before"):
+    with pytest.raises(sw.SatwidgetError, match="name it with embeddings="):
         Encoder("publisher/absent", may_download=False)
+
+
+def test_a_name_that_cannot_be_fetched_does_not_take_the_place_of_the_model(models, open_review, monkeypatch):
+    open_review(pd.DataFrame({"id": [1, 2, 3], "text": TEXTS}), embeddings=MINILM).wait_for_embeddings()
+    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda name: {}[name])
+    with pytest.raises(sw.SatwidgetError, match="Check its name"):
+        open_review(embeddings="publisher/mistyped")
+    assert open_review().settings.embeddings == MINILM
 
 
 def test_a_damaged_model_is_refused_with_what_is_needed(models, tmp_path):

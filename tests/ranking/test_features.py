@@ -86,11 +86,13 @@ def test_notes_that_share_no_word_are_found_by_their_meaning_and_by_the_criteria
     assert sorted(simulate(texts, labels, criteria="An epileptic convulsion")) == [2, 5]
 
 
-def test_a_cohort_larger_than_the_sample_gets_the_same_features_from_the_disk(monkeypatch, tmp_path):
-    monkeypatch.setattr("satwidget.ranking.features.SAMPLE_NOTES", 50)
+@pytest.mark.parametrize(("limit", "size"), [("SAMPLE_NOTES", 50), ("SAMPLE_CHARACTERS", 10_000)])
+def test_a_cohort_larger_than_the_sample_gets_the_same_features_from_the_disk(monkeypatch, tmp_path, limit, size):
+    monkeypatch.setattr(f"satwidget.ranking.features.{limit}", size)
     monkeypatch.setattr("satwidget.ranking.words.BATCH_CHARACTERS", 3000)
     made = Features.of(lambda: TEXTS, len(TEXTS), tmp_path)
     again = Features.stacked(list(Features.load(tmp_path).basis.features(TEXTS)))
+    assert made.topics.width == 50 // 4
     assert all(np.array_equal(array, again.arrays()[name]) for name, array in made.arrays().items())
 
 

@@ -55,7 +55,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
 
   function ask(question: Question): void {
     starting.refuse(`${question.problem} ${question.cure}`.trim());
-    const control = reading.mark(question);
+    const control = question.about === "model" ? model.querySelector("input") : reading.mark(question);
     control?.focus({ preventScroll: true });
     control?.scrollIntoView({ block: "center" });
   }

@@ -51,7 +51,7 @@ export interface Reading {
 }
 
 export interface Question {
-  about: Role | keyof FileOptions | "keep" | "";
+  about: Role | keyof FileOptions | "keep" | "model" | "";
   problem: string;
   cure: string;
 }

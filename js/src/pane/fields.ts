@@ -5,6 +5,7 @@ import { Observable } from "../observable";
 import { type Answers, areAlike, carriedOver, differ, type Entry, successorOf } from "./answers";
 import { type Box, boxFor } from "./boxes";
 import { passageIn } from "./passage";
+import { Proposals } from "./proposals";
 
 /** A box, and what it is for. */
 interface Slot {
@@ -16,8 +17,9 @@ interface Slot {
 /** What the review asks beside the label. */
 export class Fields {
   readonly element = h("div", { class: "sw-extras", role: "group", "aria-label": "Fields", hidden: "" });
-  /** The fields that show a model's values, which nobody has accepted or changed. They are no part of `answers`. */
-  readonly proposed = new Observable<ReadonlySet<string>>();
+  /** The field of each box that shows a model's value, which nobody has accepted. That is no part of `answers`. */
+  readonly proposed = new Observable<AskedField[]>();
+  #proposals = new Proposals();
   #asked: Asked = [];
   #answers: Answers = new Map();
   #slots: Slot[] = [];
@@ -54,8 +56,7 @@ export class Fields {
     const gone = before.filter(
       ({ name }) => !successorOf(name, before, asked) && this.#answers.get(name)?.flat().length,
     );
-    [this.#asked, this.#answers] = [asked, carriedOver(this.answers, before, asked)];
-    this.proposed.set(new Set());
+    [this.#asked, this.#answers] = [asked, carriedOver(this.#answers, before, asked)];
     this.#draw(this.#neededCounts(this.#counts));
     if (gone[0]) this.say(`“${gone[0].name}” is no longer asked, so nothing new is saved in it.`);
     if (!focused) return;
@@ -69,34 +70,28 @@ export class Fields {
   }
 
   get answers(): Answers {
-    return new Map([...this.#answers].filter(([name]) => !this.#isProposed(name)));
+    return this.#answers;
   }
 
-  /** The `proposed` go into the fields that are empty. Those that repeat together take them only if all are. */
-  show(answers: Answers, proposed: Answers = new Map()): void {
-    const isEmpty = (name: string) => !answers.get(name)?.flat().length;
-    const taken = [...proposed].filter(([name]) => this.#together(name).every(isEmpty));
-    this.#answers = new Map([...answers, ...taken]);
-    this.proposed.set(new Set(taken.map(([name]) => name)));
+  show(answers: Answers, proposals: Proposals): void {
+    [this.#answers, this.#proposals] = [answers, proposals];
+    proposals.giveWayTo(answers);
     const counts = this.#neededCounts(new Map());
     if ([...counts].some(([word, count]) => count !== this.#counts.get(word))) this.#draw(counts);
     else this.#fill();
   }
 
-  /** Makes the model's values the reviewer's own: all, or those of one field and what repeats with it. */
-  accept(name?: string): void {
-    const accepted = name === undefined ? undefined : this.#together(name);
-    this.proposed.set(new Set([...(this.proposed.value ?? [])].filter((one) => accepted && !accepted.includes(one))));
-    this.#markProposed();
+  acceptAll(): void {
+    for (const slot of this.#slots) this.#accept(slot);
   }
 
   /** Marks the boxes that hold something else than is `stored`, and says whether anything differs. */
   markUnlike(stored: Answers): boolean {
     for (const { field, repeat, box } of this.#slots) {
-      const isNew = !this.#isProposed(field.name) && !areAlike(box.entry, stored.get(field.name)?.[repeat]);
-      box.control.toggleAttribute("data-unsaved", isNew);
+      const own = this.#answers.get(field.name)?.[repeat];
+      box.control.toggleAttribute("data-unsaved", !areAlike(own, stored.get(field.name)?.[repeat]));
     }
-    return differ(this.answers, stored, this.#asked);
+    return differ(this.#answers, stored, this.#asked);
   }
 
   /** Marks the boxes that a `refusal` names, and scrolls to the first. */
@@ -130,7 +125,7 @@ export class Fields {
   #neededCounts(least: Map<string, number>): Map<string, number> {
     const counts = new Map<string, number>();
     for (const { name, repeats } of this.#asked) {
-      const filled = this.#answers.get(name)?.length ?? 0;
+      const filled = Math.max(this.#answers.get(name)?.length ?? 0, this.#proposals.repeats(name));
       if (repeats) counts.set(repeats, Math.max(1, filled, counts.get(repeats) ?? 0, least.get(repeats) ?? 0));
     }
     return counts;
@@ -154,27 +149,25 @@ export class Fields {
 
   #fill(): void {
     for (const { field, repeat, box } of this.#slots) {
-      box.entry = this.#answers.get(field.name)?.[repeat] ?? [];
+      box.entry = this.#proposals.open(field.name, repeat) ?? this.#answers.get(field.name)?.[repeat] ?? [];
       box.control.removeAttribute("data-refused");
     }
     this.#markProposed();
   }
 
-  #isProposed(name: string): boolean {
-    return this.proposed.value?.has(name) ?? false;
-  }
-
-  #together(name: string): string[] {
-    const word = this.#asked.find((field) => field.name === name)?.repeats;
-    return word ? this.#asked.filter(({ repeats }) => repeats === word).map((field) => field.name) : [name];
-  }
-
   #markProposed(): void {
-    for (const { field, box } of this.#slots) {
-      const isProposed = this.#isProposed(field.name) && box.entry.length > 0;
-      box.control.closest(".sw-slot")?.toggleAttribute("data-proposed", isProposed);
-      box.control.ariaDescription = isProposed ? "The model's value, not accepted yet" : null;
-    }
+    const proposed = this.#slots.filter(({ field, repeat, box }) => {
+      const isOpen = Boolean(this.#proposals.open(field.name, repeat));
+      box.control.ariaDescription = isOpen ? "The model's value, not accepted yet" : null;
+      return box.control.closest(".sw-slot")?.toggleAttribute("data-proposed", isOpen);
+    });
+    this.proposed.set(proposed.map(({ field }) => field));
+  }
+
+  #accept({ field, repeat, box }: Slot): void {
+    if (!this.#proposals.open(field.name, repeat)) return;
+    this.#proposals.accept(field.name, repeat);
+    box.control.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   #repeats(word: string, fields: Asked): HTMLElement[] {
@@ -196,17 +189,18 @@ export class Fields {
   }
 
   #slot(field: AskedField, repeat: number): HTMLElement {
-    const box = boxFor(field, field.repeats ? `${field.name} (${field.repeats} ${repeat + 1})` : field.name);
+    const name = field.repeats ? `${field.name} (${field.repeats} ${repeat + 1})` : field.name;
+    const box = boxFor(field, name);
     this.#slots.push({ field, repeat, box });
     box.control.addEventListener("input", () => {
       box.control.removeAttribute("data-refused");
-      this.accept(field.name);
       const entries = [...(this.#answers.get(field.name) ?? [])];
-      entries[repeat] = box.entry;
+      entries[repeat] = this.#proposals.edited(field.name, repeat, box.entry);
       this.#set(
         field.name,
         Array.from(entries, (entry) => entry ?? []),
       );
+      this.#markProposed();
     });
     const rules = [field.required ? "Needed for a positive label." : "", field.range && `Range: ${field.range}.`];
     if (rules.some(Boolean)) box.control.title = rules.join(" ").trim();
@@ -216,13 +210,15 @@ export class Fields {
     const quote = field.kind === "quote" ? [button("Quote", "Q", () => this.quote(box))] : [];
     const captioned = h(field.several ? "div" : "label", { class: "sw-slot-box" }, caption, box.control);
     const attributes = { class: "sw-slot", "data-kind": field.several ? "several" : field.kind };
-    const accept = button("Accept", null, () => {
-      this.keyboard.leave(accept);
-      this.accept(field.name);
-      this.#changed();
+    const accept = button("✓", null, (event) => {
+      // The button is about to go. Somebody who came to it by the Tab key stays where they are.
+      if ((event as MouseEvent).detail) this.keyboard.leave(accept);
+      else box.focus();
+      this.#accept({ field, repeat, box });
     });
     accept.className = "sw-accept";
-    accept.setAttribute("aria-label", `Accept the model's ${field.name}`);
+    accept.title = `Accept the model's ${name}`;
+    accept.setAttribute("aria-label", accept.title);
     return h("div", attributes, captioned, ...box.buttons, ...quote, accept);
   }
 
@@ -242,6 +238,7 @@ export class Fields {
   #remove(word: string, repeat: number): void {
     const hadFocus = this.element.contains(document.activeElement);
     for (const { name } of this.#asked.filter(({ repeats }) => repeats === word)) {
+      this.#proposals.remove(name, repeat);
       this.#set(
         name,
         (this.#answers.get(name) ?? []).filter((_, at) => at !== repeat),

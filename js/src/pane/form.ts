@@ -7,6 +7,7 @@ import { warnOnLeaving } from "../leaving";
 import { type Answers, answersOf, carriedOver, typedOf } from "./answers";
 import { Fields } from "./fields";
 import type { Answer, Labeller } from "./labeller";
+import { Proposals } from "./proposals";
 
 interface Draft {
   comment: string;
@@ -15,6 +16,11 @@ interface Draft {
 
 /** What was typed for each record, so that neither a look at another note nor a move to a tab loses it. */
 const drafts = new Map<string, Draft>();
+
+/** The same for a model's values, by note, so that a rejected one does not come back. */
+const proposals = new Map<string, Proposals>();
+/** A second press this soon is half of a double click, and no answer to a question. */
+const DOUBLE_CLICK_MS = 600;
 
 /** The comment and the fields. Whatever in them is not stored is marked as such. */
 export class Form {
@@ -34,8 +40,8 @@ export class Form {
   /** What the note has in its fields, and what an undo has taken back from them. */
   #stored: Answers = new Map();
   #takenBack: Draft | null = null;
-  /** The note on which the reviewer has been told that a label would leave the model's values out. */
-  #warnedOf: Note | null = null;
+  /** When the reviewer was told that a label would leave out these values of a model. */
+  #warned: { of: unknown; at: number } | null = null;
 
   constructor(
     private readonly review: Review,
@@ -66,21 +72,25 @@ export class Form {
 
   /** Labels the note on screen or, with null, defers it. What is typed goes along. */
   send(label: string | null, pressedAt: number, options: Pick<Answer, "edits" | "copies"> = {}): void {
-    const isPositive = this.review.setup.value?.labels.some(([name, positive]) => name === label && positive);
-    if (isPositive && this.fields.proposed.value?.size && this.#warnedOf !== this.#note) {
-      this.#warnedOf = this.#note;
-      const text = "Not labelled yet. Accept the model's values with Y, or label again to leave them out.";
-      this.labeller.feedback.set({ tone: "warning", text });
-      return;
-    }
+    if (this.labeller.isPositive(label) && !this.#mayLeaveOut(pressedAt)) return;
+    const leftOut = this.labeller.isPositive(label) ? (this.fields.proposed.value?.length ?? 0) : 0;
     const [key, fields] = [this.#key(), typedOf(this.fields.answers, this.fields.asked, this.#stored)];
-    const answer = { label, comment: this.comment.value, fields, ...options };
+    const answer = { label, comment: this.comment.value, fields, leftOut, ...options };
     this.labeller.decide(answer, pressedAt, () => drafts.delete(key));
   }
 
-  acceptAll(): void {
-    this.fields.accept();
-    this.#remember();
+  /** Values that stand in the boxes look saved, so a label asks first if some are only the model's. */
+  #mayLeaveOut(pressedAt: number): boolean {
+    const proposed = this.fields.proposed.value ?? [];
+    const required = proposed.find((field) => field.required);
+    const warned = this.#warned?.of === proposed ? this.#warned : { of: proposed, at: pressedAt };
+    if (!proposed.length || (!required && pressedAt > warned.at + DOUBLE_CLICK_MS)) return true;
+    this.#warned = warned;
+    const advice = required
+      ? `“${required.name}” is required. Accept the model's value, or give another.`
+      : "Accept the model's values with Y, or label again to leave them out.";
+    this.labeller.feedback.set({ tone: "warning", text: `Not labelled yet. ${advice}` });
+    return false;
   }
 
   #adopt(note: Note | null): void {
@@ -135,7 +145,7 @@ export class Form {
   #drop(): void {
     this.keyboard.leave(this.unsaved);
     this.comment.value = this.#note?.comment ?? "";
-    this.fields.show(this.#stored, this.#proposed());
+    this.fields.show(this.#stored, this.#proposals().reopened());
     this.#remember();
   }
 
@@ -149,15 +159,18 @@ export class Form {
   #fill(): void {
     const given = drafts.get(this.#key()) ?? this.#takenBack;
     this.comment.value = given?.comment ?? this.#note?.comment ?? "";
-    this.fields.show(given?.answers ?? this.#stored, this.#proposed());
+    this.fields.show(given?.answers ?? this.#stored, this.#proposals());
     this.#mark();
   }
 
-  /** A model's values are for a record that has no label yet. */
-  #proposed(): Answers {
+  /** A model's values are for a record that is not positive yet. */
+  #proposals(): Proposals {
     const note = this.#note;
-    const isOpen = note?.label === null && !note.disputed;
-    return answersOf((isOpen && note.suggested?.fields) || {}, this.fields.asked);
+    if (!note?.suggested || note.disputed || this.labeller.isPositive(note.label)) return new Proposals();
+    const key = JSON.stringify([this.review.setup.value?.review, note.id, note.suggested.fields]);
+    const own = proposals.get(key) ?? new Proposals(answersOf(note.suggested.fields, this.fields.asked));
+    proposals.set(key, own);
+    return own;
   }
 
   #mark(): void {

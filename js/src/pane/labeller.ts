@@ -29,6 +29,8 @@ export interface Answer {
   edits?: string;
   /** How many exact copies are to take the label too, if they were asked to. */
   copies?: number;
+  /** How many of a model's values were in the boxes, and not accepted. */
+  leftOut?: number;
 }
 
 /** Which note is up, and the rule that a label goes only to a note that has been seen. */
@@ -86,11 +88,11 @@ export class Labeller {
   }
 
   /** Decides the note on screen. `saved` runs before the next is shown. */
-  decide({ label, comment, fields, edits, copies }: Answer, pressedAt: number, saved: () => void): void {
+  decide({ label, comment, fields, edits, copies, leftOut }: Answer, pressedAt: number, saved: () => void): void {
     const note = this.shown.value?.note;
     if (!note || !this.hasBeenSeen(pressedAt)) return;
     const rank = note.rank ? `, for rank ${count(note.rank)}` : "";
-    const isDeciding = edits === undefined && note.chart_size > 1 && note.date && this.#isPositive(label);
+    const isDeciding = edits === undefined && note.chart_size > 1 && note.date && this.isPositive(label);
     const more = copies ? `, and for ${plural(copies, "copy", "copies")}` : isDeciding ? `, dated ${note.date}` : "";
     const patient = this.review.setup.value?.whole_charts && note.details.find(([name]) => name === "Patient")?.[1];
     const what = `${edits ? "your edits" : (label ?? (note.disputed || note.recheck ? "Skipped" : "Deferred"))}${rank}${patient ? `, patient ${patient}` : ""}${more}`;
@@ -101,9 +103,10 @@ export class Labeller {
       // Or the label that is pressed next, to correct this note, would go to the one on offer.
       if (edits) this.#show(await this.review.kernel.ask("note", { id: note.id }));
       else this.resume();
-      const isTurned = label !== null && this.#isPositive(note.label) && !this.#isPositive(label);
+      const isTurned = label !== null && this.isPositive(note.label) && !this.isPositive(label);
       const keepsFields = isTurned && Object.values(fields).some((value) => value !== null);
-      return `Saved: ${what}.${keepsFields ? " Its fields are still filled in. If they no longer apply, undo and empty them." : ""}`;
+      const without = leftOut ? `, without ${count(leftOut)} of the model's values` : "";
+      return `Saved: ${what}${without}.${keepsFields ? " Its fields are still filled in. If they no longer apply, undo and empty them." : ""}`;
     });
   }
 
@@ -174,7 +177,7 @@ export class Labeller {
     });
   }
 
-  #isPositive(label: string | null): boolean {
+  isPositive(label: string | null): boolean {
     return this.review.setup.value?.labels.some(([name, positive]) => name === label && positive) ?? false;
   }
 

@@ -39,8 +39,8 @@ export class Suggestion {
       this.#quote.hidden = !note?.suggested?.quote;
       this.#ask.hidden = false;
     });
-    form.fields.proposed.watch(({ size }) => {
-      this.#accept.hidden = !size;
+    form.fields.proposed.watch(({ length }) => {
+      this.#accept.hidden = !length;
     });
   }
 
@@ -54,7 +54,7 @@ export class Suggestion {
   accept(): void {
     const hadAny = !this.#accept.hidden;
     this.keyboard.leave(this.element);
-    this.form.acceptAll();
+    this.form.fields.acceptAll();
     this.labeller.say(hadAny ? "Accepted. The values are saved with your label." : "There are no values to accept.");
   }
 

@@ -123,6 +123,9 @@ class StudyFolder:
     def _may_be_notes(self, path: Path) -> bool:
         if not os.path.isdir(path):
             return is_table_path(path)
+        if os.path.exists(path / "tokenizer.json"):
+            # A model of embeddings.
+            return False
         contents = _contents(path)
         return not _is_ours(path.name) and bool(contents.votes or contents.tables) and not _holds_review(path)
 

@@ -1,10 +1,11 @@
 """Creating a review from what the form says."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
 from satwidget.app.reading import Reading
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import NoteFormat
 from satwidget.review.intake.creating import Setup
 from satwidget.review.intake.rankers import Ranker
@@ -12,29 +13,25 @@ from satwidget.review.opening import create_if_absent, setup_of
 from satwidget.store import store_at
 from satwidget.widgets.codebook_drafts import CodebookDraft, typed_percent
 
-_TARGET, _MODEL = "Positives to find", "Pretrained model"
+_TARGET = "Positives to find"
 
 
 def setup_from(notes: Path, reading: Reading, codebook: CodebookDraft, target: str, model: str) -> Setup:
     if not (share := typed_percent(target, _TARGET) / 100):
         raise SatwidgetError(f"“{_TARGET}” has to be above 0. Most studies take 80 or more.")
     arguments = codebook.arguments() | reading.settings() | {"target": share}
-    return setup_of(notes, NoteFormat(**reading.arguments()), _ranker(model), None, arguments)
+    return setup_of(notes, NoteFormat(**reading.arguments()), _ranker(model, notes.parent), None, arguments)
 
 
-def _ranker(model: str) -> Ranker:
-    """Windows puts quotation marks around a path that is copied."""
-    if not (model := model.strip().strip('"')):
-        return Ranker()
-    # These libraries are slow to load, and most reviews have no model.
-    from satwidget.ranking.encoder import check_at_hand, check_embeddings
-
+def _ranker(typed: str, study: Path) -> Ranker:
+    """A folder may lie in that of the study. Windows puts quotation marks around a path that is copied."""
+    model = typed.strip().strip('"')
     try:
-        model = check_embeddings(model)
-        check_at_hand(model)
+        ranker = Ranker.of(None, (study / model if os.path.exists(study / model) else model) if model else None)
+        ranker.check_model()
     except SatwidgetError as error:
-        raise SatwidgetError(f"“{_MODEL}” cannot be used. {error}") from None
-    return Ranker(embeddings=model)
+        raise SatwidgetError(error, Advice("model", "")) from None
+    return ranker
 
 
 def create(path: Path, setup: Setup, reviewer: str) -> bool:

@@ -114,7 +114,7 @@ class App(Channel):
 
     @_in_plain_words
     def answer_start(
-        self, name: str, reviewer: str, reading: dict[str, Any], codebook: dict[str, Any], target: str, model: str = ""
+        self, name: str, reviewer: str, reading: dict[str, Any], codebook: dict[str, Any], target: str, model: str
     ) -> Started:
         path, notes = self._folder.review_of(name), self._folder.notes_of(name)
         if Review.exists(path):

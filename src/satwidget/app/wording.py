@@ -23,6 +23,7 @@ _ASKS = {
     "encoding": "If you know how it was saved, choose that under “Encoding”.",
     "dayfirst": "Choose under “Dates are written”.",
     "decimal": "Choose under “Decimal mark”.",
+    "model": "Put that right under “Pretrained model”, or empty the box.",
     "quotes": "Choose under “Quotation marks” whether they enclose cells, or are ordinary text.",
 }
 _ARGUMENT = re.compile(r"\b[a-z_]+=")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import sha256
+from inspect import signature
 from itertools import islice
 from pathlib import PureWindowsPath
 from queue import SimpleQueue
@@ -32,20 +33,33 @@ class Reply(NamedTuple):
 
 def name_of(reader: Any, given: object) -> str:
     """The name under which a reader's answers are stored, and which a report prints."""
-    if not callable(reader):
-        raise SatwidgetError("The reader is a satwidget.prereading.ChatModel, or a function of a text and a question.")
+    if not _takes_a_note(reader):
+        raise SatwidgetError("The reader is a prereading.ChatModel(url, model), or a function of (text, question).")
     if given is not None:
         return check_name(given)
-    while isinstance(reader, partial):
-        reader = reader.func
-    if isinstance(name := getattr(reader, "name", None), str):
-        return check_name(name)
-    name = getattr(reader, "__name__", type(reader).__name__)
-    if name != "<lambda>":
-        return check_name(name)
-    code = reader.__code__
-    constants = [one for one in code.co_consts if isinstance(one, str | int | float)]
-    return f"lambda {sha256(repr((code.co_code, code.co_names, constants)).encode()).hexdigest()[:6]}"
+    settings: list[object] = []
+    if isinstance(reader, partial):
+        reader, settings = reader.func, [*reader.args, *reader.keywords.values()]
+    name = getattr(reader, "name", None)
+    if not isinstance(name, str):
+        name = getattr(reader, "__name__", type(reader).__name__)
+    if name == "<lambda>":
+        code = reader.__code__
+        name, settings = "lambda", [*settings, code.co_code, *code.co_names, *code.co_consts]
+    # Only these are written alike in every run.
+    if plain := [one for one in settings if isinstance(one, str | bytes | int | float)]:
+        return check_name(f"{name} {sha256(repr(plain).encode()).hexdigest()[:6]}")
+    return check_name(name)
+
+
+def _takes_a_note(reader: Any) -> bool:
+    try:
+        signature(reader).bind("", "")
+    except TypeError:
+        return False
+    except ValueError:  # Compiled functions may not say.
+        return True
+    return not isinstance(reader, type)
 
 
 def check_name(name: object) -> str:

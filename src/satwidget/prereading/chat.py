@@ -43,7 +43,7 @@ class ChatModel:
     timeout : float, default 300
         How many seconds to wait for an answer.
     retries : int, default 3
-        How often to try again when the server is busy, fails or takes too long.
+        How often to try again when the server is busy or fails. One that takes too long is tried once more.
     options : dict, optional
         Further fields for each request, such as ``{"reasoning_effort": "none"}``.
 

@@ -26,7 +26,7 @@ _BUSY = 408, 429, 500, 502, 503, 504
 #: llama.cpp and Ollama write "exceeds the available context size", and vLLM "maximum context length".
 _TOO_LONG = re.compile(rb"context[ _](size|length|window)|max_model_len|maximum model length", re.IGNORECASE)
 _CURES = {
-    401: "It wants a key. Pass yours as key=.",
+    401: "It wants a key, or another one. Check key=.",
     403: "It does not accept this key, or this computer.",
     404: "Check the address and the model's name.",
     405: "Check the address.",
@@ -49,6 +49,8 @@ class Server:
             timeout=urllib3.Timeout(connect=min(timeout, 10), read=timeout),
             retries=Retry(
                 retries,
+                # Each of these may take the whole time-out.
+                read=min(retries, 1),
                 allowed_methods=None,
                 status_forcelist=_BUSY,
                 backoff_factor=BACKOFF_SECONDS,

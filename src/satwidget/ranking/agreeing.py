@@ -15,15 +15,17 @@ GAIN = 2.0
 #: The positives and the negatives each start with so many notes that have the average answer.
 PRIOR_NOTES = 2
 #: So many standard errors are taken off the log odds ratio, so that luck earns little weight.
-CAUTION = 0.5
+CAUTION = 1.0
 #: The weight until an answered note is positive, which halves once so many have been negative.
 FIRST_WEIGHT, PATIENCE = 6.0, 20
+#: From then on, this share of that weight is left after each label that goes against the answer.
+TRUST_LEFT = 0.1
 #: The best few notes are about equally likely.
 FIRST_RANK = 5
 
 
 def weight_of(answers: Floats, rows: Rows, labels: NDArray[np.bool_]) -> float:
-    """How much the log odds of the surest yes exceed those of the surest no. It is never below 0.
+    """How much the log odds of the surest yes exceed those of the surest no. It is never negative.
 
     `answers` has a probability for each note, or NaN. Both kinds of label are of notes that this same order offered,
     so their odds ratio says what the answers add to it, and not merely that they were followed.
@@ -38,7 +40,8 @@ def weight_of(answers: Floats, rows: Rows, labels: NDArray[np.bool_]) -> float:
     counts = np.array([len(side) + PRIOR_NOTES for side in sides])
     shares = np.array([side.sum() + PRIOR_NOTES * average for side in sides]) / counts
     error = np.sqrt(np.sum(1 / (counts * shares * (1 - shares))))
-    return float(GAIN * max(logit(shares[0]) - logit(shares[1]) - CAUTION * error, 0))
+    misses = (1 - sides[0]).sum() + sides[1].sum()
+    return float(max(GAIN * (logit(shares[0]) - logit(shares[1]) - CAUTION * error), FIRST_WEIGHT * TRUST_LEFT**misses))
 
 
 def with_answers(scores: Floats, unread: NDArray[np.bool_], answers: Floats, weight: float) -> Floats:

@@ -31,7 +31,7 @@ _ONNX_FILES = "onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"
 _TOKENIZER, _WEIGHTS, _POOLING = "tokenizer.json", "model.safetensors", "1_Pooling/config.json"
 #: No token is longer on average, so a text is thinned to this before it is tokenised.
 _PASSAGE_CHARACTERS = 8 * PASSAGE_TOKENS
-_NEEDED = "It needs tokenizer.json, and either the model.safetensors of a BERT or an ONNX export."
+_NEEDED = "It needs tokenizer.json, and a BERT's config.json and model.safetensors or else an ONNX export, all whole."
 
 #: Takes the tokens of one passage, and gives a vector for each.
 Run = Callable[[NDArray[np.int64]], Floats]
@@ -47,8 +47,10 @@ def check_embeddings(model: object) -> str:
     if os.path.isdir(folder):
         _check_files(folder)
         model = str(folder.resolve())
+    elif os.path.isfile(folder):
+        raise SatwidgetError("That is one file of a model. Give the whole folder.")
     elif not isinstance(model, str) or len(folder.parts) != 2 or folder.is_absolute() or model.startswith("."):
-        raise SatwidgetError('There is no such folder of embeddings. Check it, or give a full name: "publisher/model".')
+        raise SatwidgetError('There is no such folder. Give the model\'s folder, or its full name: "publisher/model".')
     _check_installed()
     return model
 
@@ -122,7 +124,7 @@ def _check_files(folder: Path) -> None:
     if not os.path.isdir(folder):
         raise SatwidgetError("The model's folder is not on this computer. Open the review with embeddings= anew.")
     if not ((folder / _TOKENIZER).is_file() and any((folder / one).is_file() for one in (_WEIGHTS, *_ONNX_FILES))):
-        raise SatwidgetError(f"That folder has no model of embeddings. {_NEEDED}")
+        raise SatwidgetError(f"That folder has no model that can be used. {_NEEDED}")
 
 
 def _fetched(name: str, *, may_download: bool) -> Path:
@@ -153,7 +155,7 @@ def _fetched(name: str, *, may_download: bool) -> Path:
         ) from None
     if may_download:
         raise SatwidgetError(f"That is no model of embeddings. {_NEEDED}")
-    raise SatwidgetError("The model is not on this computer. To fetch it, open the review with embeddings= as before.")
+    raise SatwidgetError("The model is not on this computer. To fetch it, name it with embeddings=.")
 
 
 def _runner(folder: Path) -> tuple[Run, bool]:

@@ -79,24 +79,23 @@ class Features:
     @classmethod
     def of(cls, texts: Texts, count: int, folder: Path | None = None, advance: Advance = float) -> "Features":
         """With a `folder`, they are written there as they are made, and `load` finds them again."""
-        chosen, sample = np.random.default_rng(0).permutation(count) < SAMPLE_NOTES, list[str]()
+        chosen, sample = np.random.default_rng(0).permutation(count) < SAMPLE_NOTES, _Sample()
 
         def batches() -> Iterator[list[str]]:
             done = 0
             for batch in batches_of(texts()):
-                sample.extend(compress(batch, chosen[done : done + len(batch)]))
+                sample.offer(compress(batch, chosen[done : done + len(batch)]))
                 advance(0.35 * (done := done + len(batch)) / count)
                 yield batch
 
         vocabulary = Vocabulary.of(batches(), count)
-        sample = sample[:: 1 + sum(map(len, sample)) // SAMPLE_CHARACTERS]
-        parsed = list(on_all_cores(lambda batch: _parsed(batch, vocabulary, spelt=True), batches_of(sample)))
+        parsed = list(on_all_cores(lambda batch: _parsed(batch, vocabulary, spelt=True), batches_of(sample.texts)))
         terms, bags = zip(*parsed, strict=True)
         basis = Basis(vocabulary, Topics.of(sparse.vstack(terms, "csr"), vocabulary.frequency), Lexicon.of(bags))
 
         def parts() -> Iterator[Features]:
-            done = 0
-            for part in (basis.of_parsed(*one) for one in parsed) if len(sample) == count else basis.features(texts()):
+            done, has_all = 0, len(sample.texts) == count
+            for part in (basis.of_parsed(*one) for one in parsed) if has_all else basis.features(texts()):
                 advance(0.4 + 0.6 * (done := done + len(part)) / count)
                 yield part
 
@@ -126,6 +125,24 @@ class Features:
         with np.load(folder / "parts.npz", allow_pickle=False) as stored:
             arrays = dict(stored)
         return cls.from_arrays(Basis.from_arrays(arrays), {**arrays, "entries": _mapped(folder, arrays["starts"])})
+
+
+class _Sample:
+    """Every text that is offered, or every second, or every fourth, as it takes to stay within `SAMPLE_CHARACTERS`."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._offered, self._step, self._characters = 0, 1, 0
+
+    def offer(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            if self._offered % self._step == 0:
+                self.texts.append(text)
+                self._characters += len(text)
+            self._offered += 1
+            if self._characters > SAMPLE_CHARACTERS:
+                self.texts, self._step = self.texts[::2], 2 * self._step
+                self._characters = sum(map(len, self.texts))
 
 
 def _parsed(batch: Sequence[str], vocabulary: Vocabulary, *, spelt: bool = False) -> tuple[sparse.csr_array, Bag]:

@@ -21,7 +21,7 @@ POSITIVE_WEIGHT = 45.0
 #: The prior variance of the weights of each kind of feature. That of a term is 1.
 TOPIC_WEIGHT = 0.1
 MEANING_WEIGHT = 0.4
-EMBEDDING_WEIGHT = 0.8
+EMBEDDING_WEIGHT = 0.4
 LIKENESS_WEIGHT = 10.0
 INTERCEPT_WEIGHT = 15.0
 #: How many terms may be singled out as telling, and how much prior variance they gain.

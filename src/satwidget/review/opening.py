@@ -88,6 +88,7 @@ def create_if_absent(store: Store, setup: Setup, reviewer: str) -> bool:
         return False
     if setup.notes is None:
         raise SatwidgetError(f"There is no review {store.name}. Check the path, or pass notes= to create it.")
+    setup.ranker.check_model()
     try:
         create_review(store, setup.notes, setup, reviewer)
     except SatwidgetError:

@@ -136,6 +136,7 @@ class Workspace(LabelledNotes):
         """Check that the notes are the stored ones, and apply the settings that differ."""
         with self._log.transaction() as transaction:
             settings, damage = transaction.settings, transaction.damage
+        setup.ranker.check_model(settings.embeddings)
         if "patients" in setup.settings:
             setup = less_checked_patients(self.name, setup, settings, self._paged)
         if setup.notes is None:
@@ -196,6 +197,10 @@ class Workspace(LabelledNotes):
             self._chooser.follow(transaction.state, at_once=True)
         self._chooser.catch_up()
         return self._chooser
+
+    @property
+    def ranker_remark(self) -> str | None:
+        return self._chooser.remark
 
     @property
     def prereader(self) -> Prereader:

@@ -30,6 +30,8 @@ REST_SECONDS = 0.15
 # How soon a change from Python or from another program is noticed.
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 2
+# What the learner says of its work is no event. A change of that alone is drawn this often.
+REMARK_SECONDS = 3
 
 
 class Watcher:
@@ -42,6 +44,8 @@ class Watcher:
         self._workspace, self._rests = workspace, workspace.rests
         self._listeners: set[Listener] = set()
         self._woken = Event()
+        self._remark: str | None = None
+        self._told_at = 0.0
 
     @classmethod
     def listen(cls, workspace: Workspace, listener: Listener) -> None:
@@ -80,8 +84,11 @@ class Watcher:
     def _update(self, listeners: list[Listener], told: int | None) -> int | None:
         """Returns the revision that the listeners now have."""
         try:
-            if told is not None and self._workspace.revision == told:
+            remark = self._workspace.ranker_remark
+            has_news = remark != self._remark and time.monotonic() > self._told_at + REMARK_SECONDS
+            if told is not None and self._workspace.revision == told and not has_news:
                 return told
+            self._remark, self._told_at = remark, time.monotonic()
             overview = Overview.of(self._workspace.summary(), self._workspace.key)
             _tell(listeners, Push(overview))
         except Exception as error:

@@ -26,6 +26,19 @@ def test_the_queue_follows_the_new_scores_and_the_labels_stay(open_review, place
     assert (review.revision, review.note(f"{SECRET}-4").score) == (revision, 4)
 
 
+def test_notes_that_are_added_afterwards_do_not_get_the_old_models_scores_unasked(open_review):
+    notes = ranked_notes(4).assign(better=[1, 2, 3, 4])
+    review = open_review(notes[:3])
+    review.replace_scores(notes, score="better")
+    with pytest.raises(sw.SatwidgetError, match="score="):
+        review.add_notes(notes)
+    assert (review.add_notes(notes, score="better").kept, review.add_notes(notes).kept, review.next().score) == (
+        1,
+        0,
+        4,
+    )
+
+
 def test_a_group_is_offered_at_its_new_best_note_and_a_withdrawn_note_stays_away(open_review):
     review = open_review(encounters(), group="enc")
     review.codebook.withdraw(["b", "c"])
@@ -49,14 +62,14 @@ def test_scores_that_are_replaced_during_the_audit_keep_its_draws_and_the_trail_
     assert "Their scores were replaced once." in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("has_begun", [False, True])
-def test_scores_chosen_after_a_look_at_the_known_cases_set_those_aside(open_review, has_begun):
+def test_known_cases_prove_the_scores_that_labelling_began_with(open_review):
     notes = ranked_notes(400).assign(label=np.arange(400) % 10 == 9)
     review = open_review(notes, known=notes.id[notes.label][:20], audit=0)
-    read_by_truth(review, notes, has_begun)
     review.replace_scores(notes.set_index("id").label * np.random.default_rng(0).random(400))
     read_by_truth(review, notes, 40)
-    assert review.status().stop != has_begun
+    assert review.status().proof == "known cases"
+    with pytest.raises(sw.SatwidgetError, match="known cases"):
+        review.replace_scores(notes.set_index("id").score)
 
 
 @pytest.mark.parametrize(

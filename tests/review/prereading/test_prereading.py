@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -64,10 +65,26 @@ def test_every_note_of_a_group_is_asked_about_and_no_empty_one(open_review):
     assert [text.split()[-1] for text in reader.texts] == ["0", "6", "1", "4", "7"]
 
 
-def test_two_lambdas_are_two_models(open_review):
+def test_two_lambdas_are_two_models_and_so_are_two_settings_of_one_function(open_review):
     review = open_review(ranked_notes(3))
     readers = lambda text, question: Answer(0.2), lambda text, question: Answer(0.8)
     assert [review.preread(reader).answered for reader in (*readers, readers[0])] == [3, 3, 0]
+    settings = [partial(lambda text, question, level: Answer(level), level=level) for level in (0.3, 0.7, 0.3)]
+    assert [review.preread(reader).answered for reader in settings] == [3, 3, 0]
+
+
+def test_answers_follow_a_renamed_label_field_or_choice(open_review):
+    review = open_review(ranked_notes(3), criteria="A fit", fields=FIELDS)
+    review.preread(reader := Recorder(lambda text: Answer(1, fields={"Minutes": 5, "Side": "Left"})))
+    review.codebook.rename("Yes", "Case")
+    assert review.preread(reader).answered == 0
+    review.codebook.rename_field("Side", "Limb")
+    review.codebook.rename("Left", "L", field="Limb")
+    assert review.answers.suggestion(f"{SECRET}-0").fields == {"Minutes": 5, "Limb": "L"}
+    assert review.answers.to_frame(text=True).fields[0] == {"Minutes": 5, "Limb": "L"}
+    review.codebook.criteria = "Label a fit as case."
+    review.preread(reader)
+    assert "labelled “Case”" in reader.questions[-1]
 
 
 KILLED = """import os, sys, satwidget as sw
@@ -111,7 +128,18 @@ def test_a_note_that_fails_is_counted_and_asked_again_but_a_reader_that_always_d
     assert len(broken.texts) == 10
 
 
-@pytest.mark.parametrize("arguments", [{"reader": "gpt"}, {"top": -1}, {"top": 0.5}, {"name": "a\nb"}, {"learn": "no"}])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"reader": "gpt"},
+        {"reader": Recorder},
+        {"reader": lambda text: Answer(1)},
+        {"top": -1},
+        {"top": 0.5},
+        {"name": "a\nb"},
+        {"learn": "no"},
+    ],
+)
 def test_wrong_arguments_change_nothing(open_review, arguments):
     review = open_review(ranked_notes(3))
     with pytest.raises(sw.SatwidgetError):
@@ -149,7 +177,7 @@ def test_a_reader_that_misses_positives_cannot_bring_a_false_stop_and_the_report
     review.answers.verdict(review.next().id)
     assert read_to_the_stop(review, BLIND).found >= 32
     report = report_of(review, tmp_path)
-    assert "put to the model “&lt;b&gt;half&lt;/b&gt;” for 400 notes. The answers helped to order" in report
+    assert "“&lt;b&gt;half&lt;/b&gt;” answered the review&#39;s question for 400 notes. The answers helped" in report
     assert "asked for on 1 note." in report
     assert sw.verify(tmp_path / "trail.jsonl").confirmed
 
@@ -168,12 +196,12 @@ def test_a_fixed_order_stays_once_known_cases_rest_on_it(open_review, capsys):
 
 
 def test_only_what_the_note_and_the_fields_bear_out_is_kept_and_nothing_is_saved_unasked(open_review):
-    given = {"Minutes": 61, "Side": "Left", "Evidence": "made up", "Other": 1}
+    given = {"Minutes": 61, "Side": "left ", "Evidence": "made up", "Other": 1}
     review = open_review(ranked_notes(2), fields=FIELDS)
     outcome = review.preread(Recorder(lambda text: Answer(1, "TEXT 0", given)))
     first, second = (review.answers.suggestion(f"{SECRET}-{at}") for at in (0, 1))
     assert (first.quote, second.quote, first.fields) == ((7, 13), None, {"Side": "Left"})
-    assert (list(outcome.dropped.values()), b"made up" in review.path.read_bytes()) == ([1, 6], False)
+    assert (sorted(outcome.dropped.values()), b"made up" in review.path.read_bytes()) == ([1, 2, 2, 2], False)
     review.label(f"{SECRET}-0", "Yes")
     assert review.note(f"{SECRET}-0").fields == {}
     assert review.answers.to_frame(text=True).quote.tolist() == ["text 0", pd.NA]
@@ -251,14 +279,17 @@ def test_answers_are_imported_as_people_save_them(open_review, tmp_path, content
     assert (receipt.kept, receipt.left_out["without a probability"], answers.probability.tolist()) == (2, 1, [0.25, 1])
     assert answers.fields.tolist() == [{"Minutes": 4.5, "Side": "Left"}, {}]
     assert review.next().id == f"{SECRET}-1"
-    assert "“theirs” for 2 notes were made elsewhere" in report_of(review, tmp_path)
+    assert "for 2 notes. All of those answers were made elsewhere" in report_of(review, tmp_path)
+    review.preread(Recorder(), name="theirs")
+    assert "for 4 notes. Some of those answers were made elsewhere" in report_of(review, tmp_path)
 
 
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
         ({"id": ["a"], "probability": [90]}, "from 0 to 1"),
-        ({"id": ["a"], "probability": [SECRET]}, "not a finite number"),
+        ({"id": ["a"], "probability": [SECRET]}, "not yes, no or a number"),
+        ({"id": ["a"], "probability": [0.95], "answer": ["No"]}, "confidence"),
         ({"id": ["a", "a"], "probability": [0, 1]}, "one answer for each note"),
         ({"id": ["z"], "probability": [1]}, "same cohort"),
         ({"id": ["a"], "other": [1]}, "probability="),

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import queue
 import threading
 import zlib
 
@@ -11,6 +12,7 @@ import pytest
 
 import satwidget as sw
 from satwidget.review.queue import embedder
+from satwidget.widgets.watcher import Watcher
 from tests.samples import read_by_truth, topical_notes
 
 MODEL = "publisher/model"
@@ -41,6 +43,7 @@ class StandIn:
 @pytest.fixture
 def model(monkeypatch):
     monkeypatch.setattr("satwidget.ranking.encoder._check_installed", list)
+    monkeypatch.setattr("satwidget.ranking.encoder.check_at_hand", str)
     monkeypatch.setattr(embedder, "Encoder", (model := StandIn()).load)
     monkeypatch.setattr(embedder, "THREADS", 1)
     monkeypatch.setattr(embedder, "SETTLE_SECONDS", 0)
@@ -67,6 +70,16 @@ def test_the_review_goes_on_meanwhile_and_the_labelled_and_the_best_notes_come_f
     assert review.status().found >= 18
     review.report(tmp_path / "report.html")
     assert "sentence embeddings from “model”" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_widget_hears_how_far_it_has_come_without_a_key_press(model, open_review, monkeypatch):
+    monkeypatch.setattr("satwidget.widgets.watcher.REMARK_SECONDS", 0)
+    model.permits, pushes = threading.Semaphore(0), queue.SimpleQueue()
+    Watcher.listen(open_review(NOTES, embeddings=MODEL, keywords=["a"])._workspace, pushes.put)
+    assert "0 of 200" in str(pushes.get(timeout=30).overview.remarks)
+    model.permits.release(1000)
+    while "Embedding" in str(pushes.get(timeout=30).overview.remarks):
+        pass
 
 
 def test_without_labels_the_notes_go_by_their_scores(model, open_review):
@@ -110,7 +123,7 @@ def test_a_model_that_cannot_be_loaded_holds_nothing_up_and_the_status_says_so(m
     with pytest.raises(sw.SatwidgetError, match="It is not here"):
         review.wait_for_embeddings()
     assert len(read_by_truth(review, NOTES, 3)) == 3
-    assert review.status().remarks == ("Only 0 of the 200 notes have their embeddings. It is not here.",)
+    assert review.status().remarks == ("Embedding has stopped at 0 of 200 notes. It is not here.",)
 
 
 def test_damaged_embeddings_and_those_of_another_model_are_made_again(model, open_review, path):

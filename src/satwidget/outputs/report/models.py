@@ -1,6 +1,6 @@
 """What the methods say of the models that helped: which they were, and what they had a part in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from satwidget._wording import counted, listed, quoted
 from satwidget.review.log.events import Configured, Preread, Retrained, VerdictShown, VerdictsListed
@@ -30,33 +30,41 @@ def embeddings(data: ReportData) -> Iterator[str]:
 
 
 def prereading(data: ReportData) -> Iterator[str]:
-    readings = {event.reading: event for event in data.events if isinstance(event, Preread)}
-    if not readings:
+    by_model: dict[str, list[Preread]] = {}
+    for event in (one for one in data.events if isinstance(one, Preread)):
+        by_model.setdefault(event.model, []).append(event)
+    if not by_model:
         return
-    for reading, event in readings.items():
-        notes, model = counted(data.answered[reading], "notes"), f"the model “{event.model}”"
-        if event.is_imported:
-            yield f"Answers of {model} for {notes} were made elsewhere and imported."
-        else:
-            yield f"The review's question was put to {model} for {notes}."
-    has_ordered = any(isinstance(event, Retrained) and event.answers_weight for event in data.events)
-    role = (
-        "helped to order the reading, weighted by their agreement with the labels"
-        if has_ordered
-        else "had no part in the order"
-    )
-    yield f"The answers {role}. None was taken as a label, or as evidence for the stop."
+    for events in by_model.values():
+        yield from _answered(data, events)
+    if any(isinstance(event, Retrained) and event.answers_weight for event in data.events):
+        yield "The answers helped to order the reading, weighted by their agreement with the labels."
+    else:
+        yield "The answers had no part in the order."
+    yield "None was taken as a label, or as evidence for the stop."
+    until = "Except on unread records while the audit drew, a" if data.counts.drawn else "A"
     values = ", and values for the fields, which were saved only once accepted" if data.settings.fields else ""
-    yield f"A first reviewer could see the passage that a model had quoted{values}."
+    yield f"{until} first reviewer could see any passage that a model had quoted{values}."
     if data.pairs.blind:
-        yield "Second reviewers saw nothing of the answers."
+        yield "Nothing of an answer was shown with a record that came for its second label."
+    yield from _verdicts(data)
+
+
+def _answered(data: ReportData, events: Sequence[Preread]) -> Iterator[str]:
+    """`events` are those of one model."""
+    last = events[-1]
+    earlier = sum(data.answered[reading] for reading in {event.reading for event in events} - {last.reading})
+    others = f", and gave {counted(earlier, 'answers')} to other versions of it" if earlier else ""
+    notes = counted(data.answered[last.reading], "notes")
+    yield f"The model “{last.model}” answered the review's question for {notes}{others}."
+    if imported := sum(event.is_imported for event in events):
+        yield f"{'All' if imported == len(events) else 'Some'} of those answers were made elsewhere and imported."
+
+
+def _verdicts(data: ReportData) -> Iterator[str]:
     shown = {event.record for event in data.events if isinstance(event, VerdictShown)}
-    seen = (
-        f"was asked for on {counted(len(shown), data.settings.unit)}" if shown else "was asked for on no single record"
-    )
-    yield f"A model's verdict was hidden by default, and {seen}."
-    if listings := [event.number for event in data.events if isinstance(event, VerdictsListed)]:
-        if later := data.counts.read - data.read_before(listings[0]):
-            yield f"All verdicts were listed as a table before the last {later:,} of the labels were given."
-        else:
-            yield "All verdicts were listed as a table only after the last record had been labelled."
+    asked = f"was asked for on {counted(len(shown), data.settings.unit)}" if shown else "no reviewer revealed one"
+    yield f"A model's verdict was hidden by default, and {asked}."
+    listed_at = next((event.number for event in data.events if isinstance(event, VerdictsListed)), None)
+    if listed_at and (later := data.counts.read - data.read_before(listed_at)):
+        yield f"However, all verdicts had been listed in a table before {later:,} of the labels were given."

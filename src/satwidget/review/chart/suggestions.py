@@ -5,7 +5,7 @@ from typing import Any
 
 from satwidget.review.intake.answers import fitting
 from satwidget.review.log.decisions import Decisions
-from satwidget.review.log.prereadings import in_use
+from satwidget.review.log.prereadings import in_use, renamed_since
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.store import StoredNote
 from satwidget.store.answers import StoredAnswer, answer_at
@@ -59,5 +59,6 @@ def suggestion_for(transaction: LogTransaction, reviewer: str, note: StoredNote,
     answer, latest = visible_answer(transaction, reviewer, note), transaction.state.prereading
     if answer is None or latest is None:
         return None
-    # The fields may have changed since.
-    return Suggestion(latest.model, answer.quote, fitting(answer.fields, transaction.settings, text))
+    values = renamed_since(latest, transaction.state, answer.fields)
+    # The fields' rules may have changed since, too.
+    return Suggestion(latest.model, answer.quote, fitting(values, transaction.settings, text))

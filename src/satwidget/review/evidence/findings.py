@@ -107,8 +107,6 @@ def why_set_aside(snapshot: Snapshot) -> str:
         return "all were withdrawn"
     if snapshot.known_outdated:
         return "they are no sample of what the new criteria call positive"
-    if snapshot.known_rescored:
-        return "the scores were replaced after labelling had begun"
     return "they are no sample of the notes added since"
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from satwidget._progress import progress
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import NoteFormat, Receipt, Source
 from satwidget.notes.reader import NoteTexts
 from satwidget.review.intake.comparing import Comparison
@@ -49,6 +49,11 @@ class Addition:
         given, left_out = comparison.given[~comparison.is_passed_over(has_ids=has_ids)], self._reader.counts.left_out
         #: The notes that the review lacks, by their positions in the source.
         self.new = self._new_by_id(given) if has_ids else self._new_by_content(given)
+        if len(self.new) and settings.rescorings and not columns.keys() & {"score", "scores"}:
+            raise SatwidgetError(
+                "This review's scores were replaced, and new notes need theirs from the same model. Nothing was added.",
+                Advice("score", "Name their column with score=, give them with scores=, or pass score=False."),
+            )
         left_out["in the review already"] += len(given) - len(self.new)
         left_out["withdrawn, or of a patient who is"] += len(comparison.given) - len(given)
         kept = comparison.kept_of_stored() if has_ids else self._reader.kept[:0]

@@ -1,5 +1,6 @@
 """The question that a review puts to a model, made from its codebook."""
 
+import re
 from typing import Any
 
 from satwidget._wording import listed, quoted
@@ -19,12 +20,18 @@ _KINDS = {
 def question_of(settings: Settings) -> Question:
     fields = [field.offered() for field in settings.definitions if not field.retired]
     parts = [f"Criteria: {settings.criteria.strip()}"]
-    if settings.offered_labels != Settings.labels:
+    # Otherwise their names do not matter, and mending one should not cost another pre-reading.
+    if any(_is_named(name, settings.criteria) for name, _ in settings.offered_labels):
         positive = quoted(name for name, is_positive in settings.offered_labels if is_positive)
         parts.append(f"A note meets them if it would be labelled {' or '.join(positive)}.")
     if fields:
         parts.append("\n".join(["Fields:", *(f"- {field.name}: {_in_words(field)}" for field in fields)]))
     return Question("\n\n".join(parts), settings.criteria, {field.name: _schema(field) for field in fields})
+
+
+def _is_named(label: str, criteria: str) -> bool:
+    is_plain = label in dict(Settings.labels)
+    return not is_plain and bool(re.search(rf"(?<!\w){re.escape(label)}(?!\w)", criteria, re.IGNORECASE))
 
 
 def _in_words(field: Field) -> str:

@@ -51,6 +51,13 @@ class Ranker:
             given["ranker"] = self.trained.to_dict() if is_ours else {"name": type(self.trained).__name__}
         return given
 
+    def check_model(self, stored: str = "") -> None:
+        """Fetches a model that is new to the review, so that a mistyped name is refused and never stored."""
+        if self.embeddings and self.embeddings != stored:
+            from satwidget.ranking.encoder import check_at_hand
+
+            check_at_hand(self.embeddings)
+
     def scores(self, settings: Settings, texts: Iterable[str | None]) -> NDArray[np.float64]:
         """What the trained ranker of a review with these settings gives the texts."""
         from satwidget.ranking import SvmRanker, estimators

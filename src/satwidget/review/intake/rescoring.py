@@ -22,7 +22,6 @@ class Rescoring:
     """All that can be is worked out before colleagues have to wait for the lock."""
 
     def __init__(self, source: Any, options: Mapping[str, Any], settings: Settings, paged: PagedNotes) -> None:
-        _check_allowed(settings)
         form = NoteFormat.from_arguments({**options, "scores": source})
         if source is None or form.named().keys() - {"id", "score"}:
             raise SatwidgetError("Give a table of ids and scores. Of its columns, name only id= and score=.")
@@ -43,8 +42,8 @@ class Rescoring:
 
     def write(self, transaction: LogTransaction, reviewer: str) -> None:
         transaction.check_undamaged()
+        _check_allowed(transaction)
         transaction.check_no_notes_added(self._settings)
-        _check_allowed(transaction.settings)
         numbers = renumbering(self._stored, self._notes) if transaction.state.draws.ledger.passes else None
         with transaction.all_or_nothing():
             transaction.tables.put_scores(self._notes["score"])
@@ -53,11 +52,13 @@ class Rescoring:
             transaction.append(Rescored(reviewer=reviewer, totals=self._totals, renumbered=numbers), settings=changes)
 
 
-def _check_allowed(settings: Settings) -> None:
+def _check_allowed(transaction: LogTransaction) -> None:
+    settings = transaction.settings
     reasons = {
         "a trained ranker gives them": settings.ranker,
         "they come from the patients' likeness to the enrolled": settings.patients,
         "its reference predicts from them": settings.reference,
+        "its known cases prove the order in which labelling began": settings.known and transaction.state.has_begun,
         "its scope rests on them": settings.scope.keys() & {"min_score", "max_score"},
     }
     if reason := next((reason for reason, holds in reasons.items() if holds), None):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from satwidget.review.log.events import Configured, Decision, Rescored
+from satwidget.review.log.events import Configured, Decision
 from satwidget.review.log.prereadings import in_use
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.state import State
@@ -58,8 +58,6 @@ class Snapshot:
     cases: NDArray[np.int64]
     #: Whether the criteria have changed since they were given.
     known_outdated: bool
-    #: Whether the scores were replaced under them.
-    known_rescored: bool
     #: Whether a model's answers are in use.
     is_preread: bool
     #: The records' scores from high to low, if the review has a reference to apply to them.
@@ -82,7 +80,7 @@ class Snapshot:
         cases = state.settling.one_each(known, marks)
         earlier = state.earlier_labels()
         outdated = sum(map(state.rechecks.is_outdated, earlier))
-        if len(cases) and not (state.known_spoilt_by or state.known_outdated):
+        if len(cases) and not (state.known_outgrown or state.known_outdated):
             sample = KnownCases(cases, state.known_target or state.target, settings.confidence)
         ranks = order.ranks(state.turns.chosen, state.draws.learnt_ranks)
         open_places = ranks.places_of(list(state.turns.open))
@@ -114,7 +112,6 @@ class Snapshot:
             known=known,
             cases=cases,
             known_outdated=state.known_outdated,
-            known_rescored=isinstance(state.known_spoilt_by, Rescored),
             is_preread=in_use(state, settings) is not None,
             scores=scores,
             damage=damage,

@@ -80,9 +80,8 @@ class State:
         self.depth: int | None = None
         #: The target that known cases prove: the one in force at the first label, or when they were given after that.
         self.known_target: float | None = None
-        #: What has happened since the known cases were given, if that leaves them no sample of all positives, or
-        #: lets the order have been chosen for them.
-        self.known_spoilt_by: Renumbered | None = None
+        #: Whether notes were added since the known cases were given, which then are no sample of all positives.
+        self.known_outgrown = False
         self._known_at = 0
         #: The events that last renumbered the records, and that last changed what the audit has to plan for.
         self.grown_at = self.redesigned_at = 0
@@ -230,7 +229,7 @@ class State:
         if isinstance(event, Created):
             self.target, self._double_seed = event.target, f"double {event.time.isoformat()}"
         if event.names_known_cases:
-            self.known_spoilt_by, self._known_at = None, event.number
+            self.known_outgrown, self._known_at = False, event.number
             self.known_target = self.target if self.has_begun else None
         if event.double is not None:
             self.decisions.set_double(event.double, self._double_seed)
@@ -365,8 +364,7 @@ class State:
 
     def _renumber(self, event: Renumbered) -> None:
         self.grown_at, reopened = event.number, event.reopened if isinstance(event, NotesAdded) else ()
-        if isinstance(event, NotesAdded) or self.has_begun:
-            self.known_spoilt_by = event
+        self.known_outgrown |= isinstance(event, NotesAdded)
         self.leases.clear()
         self.draws.renumbered()
         for record in list(self.turns.open):

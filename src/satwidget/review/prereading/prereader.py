@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from satwidget._checks import as_count
+from satwidget._progress import tell
 from satwidget.errors import SatwidgetError
 from satwidget.notes import Receipt, Source
 from satwidget.prereading.asking import check_name, name_of
@@ -20,7 +21,7 @@ from satwidget.review.intake.answers import AnswerTable
 from satwidget.review.log.events import AnswersSetAside, VerdictShown, VerdictsListed
 from satwidget.review.log.log import Log
 from satwidget.review.log.paging import PagedNotes
-from satwidget.review.log.prereadings import in_use
+from satwidget.review.log.prereadings import in_use, renamed_since
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.review.prereading.running import Outcome, preread
 from satwidget.review.prereading.storing import Shelf
@@ -40,6 +41,9 @@ class Prereader:
         shelf = Shelf(self._log, self._reviewer, model, learn=learn)
         outcome = preread(self._log, shelf, self._caught_up(), reader, count)
         self._caught_up()
+        with self._log.transaction() as transaction:
+            if transaction.state.may_offer_draws:
+                tell("The audit draws records, so the pane shows no answer on an unread one.")
         return outcome
 
     def import_answers(
@@ -92,7 +96,10 @@ class Prereader:
             decisions = transaction.state.decisions
             records = {*decisions.unchecked, *decisions.blind_pairs}
             hidden = [record for record in records if is_second_reviewer(decisions, self._reviewer, record)]
-            return answers_of(transaction.tables, latest.reading), hidden
+            stored = answers_of(transaction.tables, latest.reading)
+            if text:
+                stored = [one._replace(fields=renamed_since(latest, transaction.state, one.fields)) for one in stored]
+            return stored, hidden
 
         answers, hidden = self._log.write(fetch)
         notes = paged.frame(["id", "record"])

@@ -85,8 +85,10 @@ def preread(log: Log, shelf: Shelf, chooser: Chooser, reader: Reader, top: int) 
                     shelf.announce()
                     announced = time.monotonic()
     finally:
-        if count or (answered and not failed):
+        if count:
             shelf.announce()
+    if answered and not count:
+        shelf.announce()
     return Outcome(shelf.model, count, len(chosen) - len(due), dict(failed), dict(+dropped))
 
 

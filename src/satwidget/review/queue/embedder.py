@@ -67,7 +67,7 @@ class Embedder:
         self._ranked.set()
 
     def stop(self) -> None:
-        """Returns once what was embedded is saved. A download is not waited for."""
+        """Returns once what was embedded is saved, or after some seconds if the model is still being fetched."""
         self._stop.set()
         self._ranked.set()
         if self._thread and self._thread is not current_thread():
@@ -88,7 +88,7 @@ class Embedder:
         """For the status. It is empty once all is well and done."""
         count, total = self._count(), len(self._tie_ranks)
         if self._fault:
-            return f"Only {count:,} of the {total:,} notes have their embeddings. {self._fault}"
+            return f"Embedding has stopped at {count:,} of {total:,} notes. {self._fault}"
         under_way = f"Embedding the notes, best first: {count:,} of {total:,} so far." if count < total else ""
         return f"{under_way} {self._unsaved_remark}".strip()
 
