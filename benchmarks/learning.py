@@ -3,6 +3,7 @@
 import argparse
 import json
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from zlib import crc32
@@ -37,6 +38,16 @@ CRITERIA = {
 }
 
 
+def by_asreview(python, texts, labels, priors):
+    """Its order and its CPU seconds. Importing ASReview leaves a file in the working folder."""
+    job = json.dumps({"texts": texts, "labels": labels.astype(int).tolist(), "priors": priors, "until": RECALL})
+    command = [python.absolute(), Path(__file__).with_name("asreview_peer.py")]
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True)
+    result = json.loads(done.stdout)
+    return result["order"], result["seconds"]
+
+
 def rows_of(texts, python):
     rows = []
     for name, labels in texts.labels.items():
@@ -44,19 +55,13 @@ def rows_of(texts, python):
             priors, start = run["priors"], time.process_time()
             orders = {"no download": sw.ranking.simulate(texts.texts, labels, priors=priors, until=RECALL)}
             seconds = {"no download": time.process_time() - start}
-            job = json.dumps(
-                {"texts": texts.texts, "labels": labels.astype(int).tolist(), "priors": priors, "until": RECALL}
-            )
-            peer = [python, Path(__file__).with_name("asreview_peer.py")]
-            theirs = json.loads(subprocess.run(peer, input=job, capture_output=True, text=True, check=True).stdout)
-            orders["ASReview"], seconds["ASReview"] = theirs["order"], theirs["seconds"]
+            orders["ASReview"], seconds["ASReview"] = by_asreview(python, texts.texts, labels, priors)
             if texts.model:
                 orders["embeddings"] = texts.play(name, priors, embeddings=True)
             for reader, (sensitivity, specificity) in READERS.items():
                 chances = np.where(labels, sensitivity, 1 - specificity)
-                answers = (np.random.default_rng([seed, crc32(name.encode())]).random(len(labels)) < chances).astype(
-                    "f4"
-                )
+                chance = np.random.default_rng([seed, crc32(name.encode())])
+                answers = (chance.random(len(labels)) < chances).astype("f4")
                 for case in ["no download", "embeddings"][: 2 if texts.model else 1]:
                     orders[f"{case} + {reader}"] = texts.play(
                         name, priors, embeddings=case == "embeddings", answers=answers
@@ -73,7 +78,7 @@ def rows_of(texts, python):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of Parquet files (text, label), with asreview.json")
-    parser.add_argument("python", help="the Python of an environment with asreview==3.0.8")
+    parser.add_argument("python", type=Path, help="the Python of an environment with asreview==3.0.8")
     parser.add_argument("--embeddings", help="a model for the learner to use too")
     options = parser.parse_args()
     table = on_each(rows_of, options.corpora, options.embeddings, options.python)
