@@ -79,20 +79,23 @@ class Lexicon:
 
     def vectors(self, bag: Bag) -> Floats:
         """They are centred, and of any length. A text without a known word has zeros."""
-        sums = bag.weights @ self._word_vectors(bag.codes)
+        own, rows = bag.weights, self._rows_of(bag.codes).astype(bag.weights.indices.dtype)
+        weights = sparse.csr_array((own.data, rows[own.indices], own.indptr), (own.shape[0], len(self._vectors)))
+        sums = weights @ self._vectors
         return np.asarray(unit(sums) - self.centre * sums.any(axis=1, keepdims=True))
 
     def contributions(self, words: Words, direction: Floats) -> Floats:
         """For each word of one text, what all its occurrences add to the text's unit vector along a direction."""
         bag = Bag.of(words, 1)
-        vectors = bag.weights.toarray().T * self._word_vectors(bag.codes)
+        vectors = bag.weights.toarray().T * self._vectors[self._rows_of(bag.codes)]
         lengths = np.linalg.norm(vectors.sum(axis=0)) * np.linalg.norm(self.vectors(bag)) + 1e-6
         return np.asarray(vectors @ direction / lengths)[pd.factorize(words.stems(_LETTERS))[0]]
 
-    def _word_vectors(self, codes: Codes) -> Floats:
+    def _rows_of(self, codes: Codes) -> NDArray[np.intp]:
+        """In `_vectors`."""
         order, ordered = self._index
-        at = np.searchsorted(ordered, codes)
-        return self._vectors[np.where(np.append(ordered, np.uint64(0))[at] == codes, np.append(order, -1)[at], -1)]
+        at, other = np.searchsorted(ordered, codes), len(order)
+        return np.where(np.append(ordered, np.uint64(0))[at] == codes, np.append(order, other)[at], other)
 
     @cached_property
     def _index(self) -> tuple[NDArray[np.intp], Codes]:

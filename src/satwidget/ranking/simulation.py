@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
 from satwidget._checks import as_keywords, as_labels, as_scores, as_target, as_texts
 from satwidget._cores import on_all_cores
@@ -100,16 +101,18 @@ def simulate(
         order = np.append(order, by_score[~np.isin(by_score, order)])
     else:
         model = check_embeddings(embeddings)
-        learner = text_learner(
-            Features.of(lambda: notes, len(notes)),
-            lambda rows: notes if rows is None else [notes[row] for row in rows],
-            scores=given,
-            by_keywords=keyword_hints(notes, words) if words else None,
-            criteria=criteria,
-            embeddings=embeddings_of(notes, model) if model else None,
-            estimator=ranker,
-        )
-        order = play(learner, positive, order, wanted, places, probabilities)
+        # The default learner's matrices are too small to share out, and idle threads would spin on every core.
+        with threadpool_limits(1 if ranker is None else None, "blas"):
+            learner = text_learner(
+                Features.of(lambda: notes, len(notes)),
+                lambda rows: notes if rows is None else [notes[row] for row in rows],
+                scores=given,
+                by_keywords=keyword_hints(notes, words) if words else None,
+                criteria=criteria,
+                embeddings=embeddings_of(notes, model) if model else None,
+                estimator=ranker,
+            )
+            order = play(learner, positive, order, wanted, places, probabilities)
     return order[: max(first, int(np.searchsorted(np.cumsum(positive[order]), wanted)) + 1)]
 
 

@@ -12,7 +12,6 @@ from satwidget.ranking.packing import Floats, PackedVectors
 TOPICS = 192
 #: Topics fade like a normal curve with this share of their number as its width.
 FADE = 0.75
-ITERATIONS = 2
 #: They are made of so many of the commonest terms.
 TOPIC_TERMS = 20_000
 
@@ -41,7 +40,7 @@ class Topics:
 
 
 def _principal_axes(rows: sparse.csr_array) -> Floats:
-    """By subspace iteration (Halko, Martinsson and Tropp, 2011)."""
+    """By one step of subspace iteration (Halko, Martinsson and Tropp, 2011). More steps saved no reading."""
     count = min(TOPICS, rows.shape[0] // 4, rows.shape[1] // 4)
     columns = rows.T.tocsr()
 
@@ -52,8 +51,7 @@ def _principal_axes(rows: sparse.csr_array) -> Floats:
 
     basis = np.random.default_rng(0).standard_normal((rows.shape[0], count * 9 // 8), dtype=np.float32)
     basis -= basis.mean(axis=0)
-    for _ in range(ITERATIONS):
-        basis = linalg.qr(similarity(basis), mode="economic", check_finite=False)[0]
+    basis = linalg.qr(similarity(basis), mode="economic", check_finite=False)[0]
     basis -= basis.mean(axis=0)
     spread, turn = linalg.eigh(basis.T @ similarity(basis))
     best = np.flatnonzero(spread > 1e-4)[::-1][:count]
