@@ -130,7 +130,7 @@ class AnswerTable:
         if (at_odds := is_no & (rows["probability"] > 0.5)).any():
             problem = "is high although the answer is no, so it may be the model's confidence in its answer."
             advice = Advice("probability", "Name the column to go by with probability=.")
-            raise self._scan.refusal(int(at_odds.idxmax()), "probability", problem, advice)
+            raise self._scan.refusal(rows.index[at_odds][0], "probability", problem, advice)
 
     def _with_words(self, rows: pd.DataFrame, paged: PagedNotes) -> Iterator[StoredAnswer]:
         fields = {
