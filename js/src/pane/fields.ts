@@ -12,6 +12,8 @@ interface Slot {
   field: AskedField;
   repeat: number;
   box: Box;
+  /** It is on the page only while the box shows a model's value. */
+  accept: HTMLElement;
 }
 
 /** What the review asks beside the label. */
@@ -156,10 +158,13 @@ export class Fields {
   }
 
   #markProposed(): void {
-    const proposed = this.#slots.filter(({ field, repeat, box }) => {
+    const proposed = this.#slots.filter(({ field, repeat, box, accept }) => {
       const isOpen = Boolean(this.#proposals.open(field.name, repeat));
       box.control.ariaDescription = isOpen ? "The model's value, not accepted yet" : null;
-      return box.control.closest(".sw-slot")?.toggleAttribute("data-proposed", isOpen);
+      const slot = box.control.closest(".sw-slot");
+      if (!isOpen) accept.remove();
+      else if (!accept.parentElement) slot?.append(accept);
+      return slot?.toggleAttribute("data-proposed", isOpen);
     });
     this.proposed.set(proposed.map(({ field }) => field));
   }
@@ -191,7 +196,6 @@ export class Fields {
   #slot(field: AskedField, repeat: number): HTMLElement {
     const name = field.repeats ? `${field.name} (${field.repeats} ${repeat + 1})` : field.name;
     const box = boxFor(field, name);
-    this.#slots.push({ field, repeat, box });
     box.control.addEventListener("input", () => {
       box.control.removeAttribute("data-refused");
       const entries = [...(this.#answers.get(field.name) ?? [])];
@@ -214,12 +218,14 @@ export class Fields {
       // The button is about to go. Somebody who came to it by the Tab key stays where they are.
       if ((event as MouseEvent).detail) this.keyboard.leave(accept);
       else box.focus();
-      this.#accept({ field, repeat, box });
+      this.#accept(slot);
     });
     accept.className = "sw-accept";
     accept.title = `Accept the model's ${name}`;
     accept.setAttribute("aria-label", accept.title);
-    return h("div", attributes, captioned, ...box.buttons, ...quote, accept);
+    const slot = { field, repeat, box, accept };
+    this.#slots.push(slot);
+    return h("div", attributes, captioned, ...box.buttons, ...quote);
   }
 
   #set(name: string, entries: Entry[]): void {
