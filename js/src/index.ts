@@ -14,14 +14,19 @@ import { team } from "./panels/team";
 import { figure } from "./plots/figure";
 import { gainPlot } from "./plots/gain";
 import { saturationPlot } from "./plots/saturation";
+import { accuracy } from "./sample/accuracy";
+import { samplePlan } from "./sample/plan";
 import { status } from "./status/status";
 import { trouble } from "./status/trouble";
-import { paneAlone, workbench } from "./workbench/workbench";
+import { paneAlone, samplePanels, searchPanels, workbench } from "./workbench/workbench";
 
 const alone = (review: Review, part: HTMLElement) => h("div", {}, part, trouble(review));
 
 const PARTS = {
-  workbench,
+  workbench: (review: Review, frame: HTMLElement) => workbench(review, frame, searchPanels),
+  "sample workbench": (review: Review, frame: HTMLElement) => workbench(review, frame, samplePanels),
+  "sample plan": (review: Review) => alone(review, samplePlan(review)),
+  accuracy: (review: Review) => alone(review, accuracy(review)),
   pane: paneAlone,
   adjudication: (review: Review, frame: HTMLElement) => paneAlone(review, frame, false),
   team: (review: Review) => alone(review, team(review)),

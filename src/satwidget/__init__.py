@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
-    from satwidget import agreement, clinical, demo, matching, prereading, ranking, saturation, spark, stopping
+    from satwidget import (
+        agreement,
+        clinical,
+        demo,
+        matching,
+        prereading,
+        ranking,
+        saturation,
+        spark,
+        stopping,
+        validation,
+    )
     from satwidget.answers import Answers
     from satwidget.api import Review
     from satwidget.app.form import review_form
@@ -16,10 +27,12 @@ if TYPE_CHECKING:
     from satwidget.review.evidence.status import Status
     from satwidget.review.intake.scope import Scope
     from satwidget.review.results.notes import Note
+    from satwidget.sample import Sample
     from satwidget.studies.patients import evaluation_plot, review_patients
     from satwidget.studies.rankers import RankerComparison
     from satwidget.studies.saturation import SaturationStudy
     from satwidget.studies.timeline import problem_timeline
+    from satwidget.studies.validation import validate
 
 __all__ = [
     "Answers",
@@ -28,6 +41,7 @@ __all__ = [
     "RankerComparison",
     "Receipt",
     "Review",
+    "Sample",
     "SaturationStudy",
     "SatwidgetError",
     "Scope",
@@ -47,11 +61,24 @@ __all__ = [
     "saturation",
     "spark",
     "stopping",
+    "validate",
+    "validation",
     "verify",
 ]
 
 # Loaded on first use, so that `import satwidget` costs nothing.
-_PACKAGES = {"agreement", "clinical", "demo", "matching", "prereading", "ranking", "saturation", "spark", "stopping"}
+_PACKAGES = {
+    "agreement",
+    "clinical",
+    "demo",
+    "matching",
+    "prereading",
+    "ranking",
+    "saturation",
+    "spark",
+    "stopping",
+    "validation",
+}
 _HOMES = {
     "Answers": "answers",
     "Codebook": "codebook",
@@ -59,6 +86,7 @@ _HOMES = {
     "RankerComparison": "studies.rankers",
     "Receipt": "notes",
     "Review": "api",
+    "Sample": "sample",
     "SaturationStudy": "studies.saturation",
     "Scope": "review.intake.scope",
     "Status": "review.evidence.status",
@@ -68,6 +96,7 @@ _HOMES = {
     "review_form": "app.form",
     "read_notes": "notes",
     "read_table": "notes",
+    "validate": "studies.validation",
     "verify": "outputs.verification",
 }
 

@@ -42,6 +42,7 @@ from satwidget.review.prereading.running import Outcome
 from satwidget.review.queue.labelling import Answer
 from satwidget.review.queue.leases import LEASE_MINUTES, check_lease
 from satwidget.review.results.notes import Note
+from satwidget.sample import Sample
 from satwidget.stopping import Plan
 from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.stopping.design import AuditMode
@@ -968,6 +969,36 @@ class Review:
         3
         """
         return self._workspace.backtest(target, in_a_row)[0]
+
+    # A validation
+
+    def accuracy(self, algorithm: str | None = None) -> pd.DataFrame:
+        """Estimate how accurate the algorithm of a validation is in the whole cohort, from the labels so far.
+
+        Parameters
+        ----------
+        algorithm : str, optional
+            The name of one, if there are several. By default all are given, with their names as a level of the index.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The rows are "prevalence", "ppv", "npv", "sensitivity", "specificity" and "f1". The columns are the
+            `estimate`, which is NaN while there is nothing to go on, and the `low` and `high` ends of its interval.
+
+        Examples
+        --------
+        >>> with sw.validate("rule.review", sw.demo.cohort(encounters=200), predicted="score", cutoff=0) as study:
+        ...     list(study.accuracy())
+        ['estimate', 'low', 'high']
+        """
+        accuracy = self._workspace.summary().progress.accuracy
+        return accuracy.of_all() if algorithm is None else accuracy.of_one(accuracy.number_of(algorithm))
+
+    @property
+    def sample(self) -> Sample:
+        """The sample of a validation: its size, its plan, its tables and its errors."""
+        return Sample._of(self._workspace)
 
     # The team
 

@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--figures", metavar="FOLDER", help="also write its figures there, as SVG and PNG")
     report.add_argument("--trail", metavar="FILE", help="also write the audit trail, to a .jsonl file")
     on_review("copy", "copy a review to a new file or database").add_argument("destination")
-    verify = commands.add_parser("verify", help="check an audit trail, and recompute its stop")
+    verify = commands.add_parser("verify", help="check an audit trail, and recompute its stop or its estimates")
     verify.add_argument("trail")
     verify.add_argument("--fingerprint", help="the one that the report prints")
     return parser

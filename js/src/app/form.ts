@@ -4,6 +4,7 @@ import { h } from "../dom";
 import type { FolderEntry, Preview, Question } from "../kernel/app";
 import { heading, primary } from "./parts";
 import { previewOf } from "./preview";
+import { PurposeEditor } from "./purpose";
 import { ReadingEditor } from "./reading";
 import { type FormDraft, lastName, memoryOf, type Visit } from "./visit";
 import { Work } from "./work";
@@ -14,12 +15,15 @@ const THERE_ALREADY = "This review was started in the meantime, so the form was 
 export function form(visit: Visit, entry: FolderEntry): HTMLElement {
   const { kernel, site } = visit;
   const memory = memoryOf(site, entry);
-  const draft: FormDraft = memory.draft.get() ?? {
+  const draft: FormDraft = {
     reviewer: lastName.get() ?? site.account,
     reading: { options: {}, mode: "notes", columns: {}, more_text: [], keep: [] },
     codebook: site.codebook,
     target: "80",
     model: "",
+    validates: false,
+    validation: { predicted: [], cutoff: "", goal: { size: "400", width: "", measure: "ppv" } },
+    ...memory.draft.get(),
   };
   const [starting, looking] = [new Work(), new Work()];
   const shown = h("div", { class: "sw-preview-body" });
@@ -44,6 +48,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
         } while (isStale);
         Object.assign(draft.reading, preview.reading);
         reading.show(preview);
+        purpose.show(preview.columns, draft.reading);
         reading.mark(preview.question);
         shown.replaceChildren(...previewOf(preview));
         return preview;
@@ -55,7 +60,8 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
 
   function ask(question: Question): void {
     starting.refuse(`${question.problem} ${question.cure}`.trim());
-    const control = question.about === "model" ? model.querySelector("input") : reading.mark(question);
+    const control =
+      question.about === "model" ? model.querySelector("input") : (purpose.boxFor(question) ?? reading.mark(question));
     control?.focus({ preventScroll: true });
     control?.scrollIntoView({ block: "center" });
   }
@@ -66,7 +72,9 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     if (!(await latest)?.note) look();
     const question = (await latest)?.question;
     if (question) return ask(question);
-    const started = await kernel.ask("start", { name: entry.name, ...draft, codebook: codebook.draft });
+    const { validates, validation, ...others } = draft;
+    const typed = { ...others, codebook: codebook.draft, validation: validates ? validation : null };
+    const started = await kernel.ask("start", { name: entry.name, ...typed });
     if (started.question) return ask(started.question);
     if (!started.receipt) return leaveForm();
     memory.draft.forget();
@@ -94,14 +102,17 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     "model",
     "Optional. Its folder, or a name to download, such as sentence-transformers/all-MiniLM-L6-v2. It runs on this computer.",
   );
+  const ofSearch = [section("To read less", model), section("When to stop", target)];
+  const purpose = new PurposeEditor(draft, [...ofSearch, reading.onScores]);
   const questions = h(
     "div",
     { class: "sw-app-questions" },
     h("div", { class: "sw-app-grid" }, typed("Your name", "reviewer", "or initials")),
+    purpose.choice,
     ...reading.elements,
+    purpose.validation,
     codebook.element,
-    section("To read less", model),
-    section("When to stop", target),
+    ...ofSearch,
   );
   questions.addEventListener("input", () => {
     memory.draft.set({ ...draft, codebook: codebook.draft });

@@ -25,6 +25,7 @@ const MODES: [string, Mode, string][] = [
 /** The part of the form that says how the file is read, and what a label covers. It changes `reading` in place. */
 export class ReadingEditor {
   readonly elements: HTMLElement[];
+  readonly onScores = h("small", {}, "Without a score, the review learns its order from your labels.");
   readonly #roles = new Map<Role, Choice<Column>>();
   readonly #options: OptionChoice[] = [];
   readonly #controls = new Map<Question["about"], HTMLElement>();
@@ -55,7 +56,7 @@ export class ReadingEditor {
     this.elements = [
       section(
         "Columns",
-        h("small", {}, "Without a score, the review learns its order from your labels."),
+        this.onScores,
         grid("sheet"),
         grid("id", "text", "score", "patient", "date", "kind"),
         folded("More columns of text", "to follow the note, each under its name", this.#moreText),

@@ -1,5 +1,5 @@
 import type { Host } from "@anywidget/types";
-import type { FileOptions, FolderEntry, Reading, Site } from "../kernel/app";
+import type { FileOptions, FolderEntry, Reading, Site, ValidationDraft } from "../kernel/app";
 import type { CodebookDraft } from "../kernel/codebook";
 import type { Connection } from "../kernel/connection";
 import { Stored } from "../storage";
@@ -31,6 +31,8 @@ export interface FormDraft {
   codebook: CodebookDraft;
   target: string;
   model: string;
+  validates: boolean;
+  validation: ValidationDraft;
 }
 
 export const lastName = new Stored<string>("name");

@@ -1,6 +1,6 @@
 import { h, percent, setText } from "../dom";
 import type { Chart } from "../plots/chart";
-import type { Dial, Dials, Setting } from "./dial";
+import type { Dials } from "./dial";
 import { shortDepth, spokenDepth, spokenThreshold, stopAt } from "./words";
 
 const MOVES: Record<string, number> = {
@@ -13,6 +13,20 @@ const MOVES: Record<string, number> = {
   End: Number.POSITIVE_INFINITY,
   Home: Number.NEGATIVE_INFINITY,
 };
+
+interface Position {
+  value: number;
+  steps: number[];
+}
+
+/** What a line stands for. See `Dial`. */
+export interface Movable {
+  setting: { value: Position | undefined };
+  drag(distance: (step: number) => number): void;
+  move(count: number): void;
+  save?(): void;
+  cancel?(): void;
+}
 
 /** Lays the threshold and the depth over the saturation plot as lines to drag. That redraws nothing in Vega. */
 export function addLines(chart: Chart, { threshold, depth }: Dials): void {
@@ -49,7 +63,7 @@ export function addLines(chart: Chart, { threshold, depth }: Dials): void {
 }
 
 /** A line that moves along one axis of the plot. */
-function line(chart: Chart, dial: Dial, name: string, axis: "x" | "y"): HTMLElement {
+export function line(chart: Chart, dial: Movable, name: string, axis: "x" | "y"): HTMLElement {
   const orientation = axis === "y" ? "vertical" : "horizontal";
   const attributes = { role: "slider", tabindex: "0", "aria-label": name, "aria-orientation": orientation };
   const element = h("div", { class: `sw-line sw-along-${axis}`, ...attributes }, h("span"));
@@ -67,19 +81,19 @@ function line(chart: Chart, dial: Dial, name: string, axis: "x" | "y"): HTMLElem
     if (!area || !element.hasPointerCapture(event.pointerId)) return;
     dial.drag((step) => area[axis](step) - (pointer(event) - offset));
   });
-  element.addEventListener("pointerup", () => dial.save());
-  element.addEventListener("pointercancel", () => dial.cancel());
+  element.addEventListener("pointerup", () => dial.save?.());
+  element.addEventListener("pointercancel", () => dial.cancel?.());
   element.addEventListener("keydown", (event) => {
     const moves = MOVES[event.key];
     if (!moves) return;
     event.preventDefault();
     dial.move(moves);
-    dial.save();
+    dial.save?.();
   });
   return element;
 }
 
-function describe(element: HTMLElement, { value, steps }: Setting, spoken: string, grip: string): void {
+export function describe(element: HTMLElement, { value, steps }: Position, spoken: string, grip: string): void {
   element.setAttribute("aria-valuemin", `${steps[0]}`);
   element.setAttribute("aria-valuemax", `${steps.at(-1)}`);
   element.setAttribute("aria-valuenow", `${value}`);
@@ -88,7 +102,7 @@ function describe(element: HTMLElement, { value, steps }: Setting, spoken: strin
 }
 
 /** Without a right or a bottom edge, the style sheet gives the width or the height. */
-function put(element: HTMLElement, left: number, right: number | undefined, top: number, bottom?: number): void {
+export function put(element: HTMLElement, left: number, right: number | undefined, top: number, bottom?: number): void {
   Object.assign(element.style, {
     left: `${left}px`,
     top: `${top}px`,

@@ -2,6 +2,7 @@
 
 import type { CodebookDraft } from "./codebook";
 import type { Nothing } from "./protocol";
+import type { GoalDraft } from "./sample";
 
 export interface Site {
   key: string;
@@ -51,7 +52,7 @@ export interface Reading {
 }
 
 export interface Question {
-  about: Role | keyof FileOptions | "keep" | "model" | "";
+  about: Role | keyof FileOptions | "keep" | "model" | "predicted" | "cutoff" | "";
   problem: string;
   cure: string;
 }
@@ -70,6 +71,12 @@ export interface Preview {
   note: FirstNote | null;
   question: Question | null;
   first_row: string[];
+}
+
+export interface ValidationDraft {
+  predicted: string[];
+  cutoff: string;
+  goal: GoalDraft;
 }
 
 export interface Started {
@@ -114,7 +121,15 @@ export interface AppRequests {
   standing: [{ name: string }, Standing];
   preview: [{ name: string; reading: Reading }, Preview];
   start: [
-    { name: string; reviewer: string; reading: Reading; codebook: CodebookDraft; target: string; model: string },
+    {
+      name: string;
+      reviewer: string;
+      reading: Reading;
+      codebook: CodebookDraft;
+      target: string;
+      model: string;
+      validation: ValidationDraft | null;
+    },
     Started,
   ];
   open: [{ name: string; reviewer: string }, Opened];

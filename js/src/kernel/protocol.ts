@@ -7,6 +7,7 @@ import type { Card } from "./cards";
 import type { ChartNotes, Passages } from "./charts";
 import type { CodebookRequests } from "./codebook";
 import type { Asked, Typed, Values } from "./fields";
+import type { Sample, SampleRequests } from "./sample";
 import type { Query, Results, SearchChoices } from "./searching";
 
 export interface Vote {
@@ -251,8 +252,10 @@ export interface Overview {
   /** How many labels hold up the stop, since the criteria have changed. */
   outdated: number;
   to_recheck: number;
-  threshold: number;
   total: number;
+  /** A validation has this, and a search has all from here to `audit`. */
+  sample: Sample | null;
+  threshold: number;
   depth: number;
   confirmed_depth: number;
   takes_known_cases: boolean;
@@ -269,12 +272,12 @@ export interface Overview {
   agreement: object[];
 }
 
-export type ChartName = "found" | "precision" | "saturation" | "agreement";
+export type ChartName = "found" | "precision" | "saturation" | "agreement" | "narrowing" | "cutoff";
 
 export type Nothing = Record<string, never>;
 
 /** For each type of request, its arguments and its result. */
-export interface Requests extends AnnotatorRequests, AppRequests, CodebookRequests {
+export interface Requests extends AnnotatorRequests, AppRequests, CodebookRequests, SampleRequests {
   hello: [{ view: string }, Welcome];
   goodbye: [{ view: string }, null];
   decide: [

@@ -7,6 +7,8 @@ import type { Overview, Queue, Setup } from "./protocol";
 interface Gestures {
   /** A point of a plot was clicked. */
   open: number;
+  /** A panel asks for the note with this id. */
+  note: string;
   /** The threshold or the depth is being dragged, and is not saved yet. Null once it is, or has failed to be. */
   drag: { name: string; value: number | null };
   /** The kernel has this value, though the overview that says so is still to come. */

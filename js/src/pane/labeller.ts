@@ -71,6 +71,7 @@ export class Labeller {
       if (before && note && visiting) this.open(note.id);
       before = setup;
     });
+    review.hear("note", (id) => this.open(id));
     review.hear("open", (rank) => this.#visit(() => review.kernel.ask("rank", { rank })));
   }
 

@@ -12,7 +12,7 @@ export function team(review: Review): HTMLElement {
     adjudicate.closest<HTMLElement>(".sw")?.focus({ preventScroll: true });
     review.ask(true);
   });
-  const chart = new Chart(review, "agreement", "agreement", "Agreement over time");
+  const chart = new Chart(review, "agreement", ({ agreement }) => agreement, "Agreement over time");
   const plot = h("div", { class: "sw-trend", hidden: "" }, chart.element);
   review.overview.watch(({ team, agreement }) => {
     members.replaceChildren(memberTable(team.members, team.you));

@@ -1,6 +1,6 @@
 import type { View } from "vega";
 import { h } from "../dom";
-import type { ChartName, Point } from "../kernel/protocol";
+import type { ChartName, Overview, Point } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { Observable } from "../observable";
 import { makeView } from "./load";
@@ -27,24 +27,24 @@ export class Chart {
   constructor(
     private readonly review: Review,
     private name: ChartName,
-    private readonly rows: "gain" | "saturation" | "agreement",
+    private readonly rows: (overview: Overview) => object[] | undefined,
     description: string,
   ) {
     this.#picture = h("div", { class: "sw-picture", role: "img", "aria-label": description });
     this.element = h("div", { class: "sw-chart" }, this.#picture);
-    review.overview.watch(() => this.#draw());
-    const resizes = new ResizeObserver(() => this.#draw());
+    review.overview.watch(() => this.draw());
+    const resizes = new ResizeObserver(() => this.draw());
     resizes.observe(this.element);
     review.kernel.signal.addEventListener("abort", () => resizes.disconnect());
   }
 
   switchTo(name: ChartName): void {
     this.name = name;
-    this.#draw();
+    this.draw();
   }
 
   /** Whatever changes during one drawing is drawn once, after it. */
-  async #draw(): Promise<void> {
+  async draw(): Promise<void> {
     this.#stale = true;
     if (this.#drawing) return;
     this.#drawing = true;
@@ -56,7 +56,7 @@ export class Chart {
   }
 
   async #drawLatest(): Promise<void> {
-    const rows = this.review.overview.value?.[this.rows];
+    const rows = this.review.overview.value && this.rows(this.review.overview.value);
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!rows || !width) return;
     const view = this.#drawn?.name === this.name ? this.#drawn.view : await this.#makeView(this.name);

@@ -3,7 +3,7 @@ import type { Review } from "../kernel/review";
 import { Chart } from "./chart";
 
 export function gainPlot(review: Review): HTMLElement {
-  const chart = new Chart(review, "found", "gain", "Cumulative gain plot");
+  const chart = new Chart(review, "found", ({ gain }) => gain, "Cumulative gain plot");
   const choices = (
     [
       ["found", "Found"],

@@ -14,7 +14,7 @@ const SOURCES = {
 const WORTH_NAMING = 10;
 
 export function saturationPlot(review: Review, dials: Dials): HTMLElement {
-  const chart = new Chart(review, "saturation", "saturation", "Saturation plot");
+  const chart = new Chart(review, "saturation", ({ saturation }) => saturation, "Saturation plot");
   addLines(chart, dials);
   const source = h("span");
   review.overview.watch(({ source: from, confirmed_depth: confirmed, total }) => {

@@ -11,6 +11,9 @@ import { plan } from "../panels/plan";
 import { team } from "../panels/team";
 import { gainPlot } from "../plots/gain";
 import { saturationPlot } from "../plots/saturation";
+import { accuracy } from "../sample/accuracy";
+import { errors } from "../sample/errors";
+import { samplePlan } from "../sample/plan";
 import { status } from "../status/status";
 import { Stage } from "./stage";
 import { Tabs } from "./tabs";
@@ -18,17 +21,29 @@ import { Tabs } from "./tabs";
 /** In pixels, with the gap before them. workbench.css has the same. */
 const plotsWidth = (whole: number) => 6 + Math.min(Math.max(340, 0.28 * whole), 520);
 
-export function workbench(review: Review, frame: HTMLElement): HTMLElement {
-  const [dials, stage] = [new Dials(review), new Stage(review, frame)];
-  const plots = h("div", { class: "sw-plots" }, saturationPlot(review, dials), sliders(dials), gainPlot(review));
-  const { element: side } = new Tabs({
-    Progress: plots,
+/** The panels beside the pane, by the names of their tabs. `refocus` gives the keys back to the pane. */
+type Panels = (review: Review, refocus: () => void) => Record<string, HTMLElement>;
+
+export const searchPanels: Panels = (review) => {
+  const dials = new Dials(review);
+  return {
+    Progress: h("div", { class: "sw-plots" }, saturationPlot(review, dials), sliders(dials), gainPlot(review)),
     Evidence: evidence(review),
     Plan: plan(review),
     "Back-test": backtest(review),
-    Team: team(review),
-  });
+  };
+};
+
+export const samplePanels: Panels = (review, refocus) => ({
+  Accuracy: accuracy(review),
+  Errors: errors(review, refocus),
+  Plan: samplePlan(review),
+});
+
+export function workbench(review: Review, frame: HTMLElement, panels: Panels): HTMLElement {
+  const stage = new Stage(review, frame);
   const { element: reading, keyboard } = pane(review, stage);
+  const { element: side } = new Tabs({ ...panels(review, keyboard.refocus), Team: team(review) });
   const fold = button("Plots", "V", () => toggle());
   stage.views.prepend(fold);
   const element = h("div", { class: "sw-workbench" }, status(review, ...settingsButtons(review)), reading, side);

@@ -2,9 +2,11 @@
 
 import os
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from satwidget.app.reading import Reading
+from satwidget.app.validating import ValidationDraft
 from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import NoteFormat
 from satwidget.review.intake.creating import Setup
@@ -14,6 +16,14 @@ from satwidget.store import store_at
 from satwidget.widgets.codebook_drafts import CodebookDraft, typed_percent
 
 _TARGET = "Positives to find"
+
+
+def validation_from(notes: Path, reading: Reading, codebook: CodebookDraft, validation: ValidationDraft) -> Setup:
+    predictions, form = validation.predictions(notes, reading), NoteFormat(**reading.arguments())
+    if form.score in validation.predicted:
+        # The form may have guessed that, and a column of yes and no cannot be read as scores.
+        form = replace(form, score=False)
+    return setup_of(predictions, form, Ranker(), None, codebook.arguments() | reading.settings())
 
 
 def setup_from(notes: Path, reading: Reading, codebook: CodebookDraft, target: str, model: str) -> Setup:

@@ -12,6 +12,7 @@ from satwidget.app import downloads, starting, updates
 from satwidget.app.folder import Entry, StudyFolder
 from satwidget.app.preview import Preview
 from satwidget.app.reading import FileOptions, Reading
+from satwidget.app.validating import ValidationDraft
 from satwidget.app.wording import Question, plain_words, receipt_lines
 from satwidget.errors import SatwidgetError
 from satwidget.review.intake.arguments import check_reviewer
@@ -114,15 +115,24 @@ class App(Channel):
 
     @_in_plain_words
     def answer_start(
-        self, name: str, reviewer: str, reading: dict[str, Any], codebook: dict[str, Any], target: str, model: str
+        self,
+        name: str,
+        reviewer: str,
+        reading: dict[str, Any],
+        codebook: dict[str, Any],
+        target: str,
+        model: str,
+        validation: dict[str, Any] | None = None,
     ) -> Started:
         path, notes = self._folder.review_of(name), self._folder.notes_of(name)
         if Review.exists(path):
             return Started()
         try:
-            setup = starting.setup_from(
-                notes, Reading.from_page(reading), CodebookDraft.from_page(codebook), target, model
-            )
+            form = notes, Reading.from_page(reading), CodebookDraft.from_page(codebook)
+            if validation:
+                setup = starting.validation_from(*form, ValidationDraft.from_page(validation))
+            else:
+                setup = starting.setup_from(*form, target, model)
             if not starting.create(path, setup, _checked_name(reviewer)):
                 return Started()
         except SatwidgetError as error:

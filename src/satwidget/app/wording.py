@@ -23,6 +23,8 @@ _ASKS = {
     "encoding": "If you know how it was saved, choose that under “Encoding”.",
     "dayfirst": "Choose under “Dates are written”.",
     "decimal": "Choose under “Decimal mark”.",
+    "predicted": "Choose under “Columns with the algorithms' flags or scores”.",
+    "cutoff": "Type the lowest score that counts as flagged under “Cut-off”.",
     "model": "Put that right under “Pretrained model”, or empty the box.",
     "quotes": "Choose under “Quotation marks” whether they enclose cells, or are ordinary text.",
 }

@@ -80,7 +80,8 @@ class NoteReader:
             self._earlier = Receipt(**source.attrs["receipt"])
         if text is Text.REQUIRED and all(isinstance(part, pd.DataFrame) for part in parts):
             text = Text.EXPECTED
-        self._form, self._columns, self._wants_checksums = form, NoteColumns(form, text, kept_before), checksums
+        set_apart = [*kept_before, *form.set_apart]
+        self._form, self._columns, self._wants_checksums = form, NoteColumns(form, text, set_apart), checksums
         self._tables = tables(parts, form, self._columns.expected)
         self._scan = Scan(self._tables, self._columns.locate, form)
         frames = [part.attrs for part in parts if isinstance(part, pd.DataFrame) and part.attrs.get(ORIGIN)]

@@ -47,7 +47,7 @@ def locate_kept(table: Table, kept: Mapping[str, str], named: Mapping[str, str |
         alike = [at for at, column in enumerate(table.header) if plain(column) == plain(name)]
         found = [at for at in alike if table.header[at] == name] or alike
         if not found:
-            raise _no_column(table, name, "keep", named)
+            raise _no_column(table, name, role.split()[0], named)
         if len(found) > 1:
             raise SatwidgetError(
                 f"In {table.name}, several columns could be the {name!r} to keep. Rename all but one.",

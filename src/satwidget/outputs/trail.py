@@ -9,6 +9,8 @@ from importlib.metadata import version
 from typing import Any
 
 from satwidget.review.evidence.counts import Counts
+from satwidget.review.evidence.sample import Progress
+from satwidget.review.evidence.sample_status import in_words
 from satwidget.review.log.events import (
     Amendment,
     Annotated,
@@ -30,11 +32,13 @@ from satwidget.review.log.events import (
     RecheckAsked,
     Rescored,
     Retrained,
+    SampleSized,
     Undone,
     Withdrawn,
 )
 from satwidget.review.log.rows import event_of, row_of
-from satwidget.review.log.settings import Settings
+from satwidget.review.log.sample import without_levels
+from satwidget.review.log.settings import Settings, thawed
 from satwidget.review.results.report_data import ReportData
 from satwidget.stopping.proof import Proof
 from satwidget.store import EventRow
@@ -84,6 +88,18 @@ def result_of(proof: Proof, counts: Counts) -> dict[str, Any]:
     }
 
 
+def sample_result(progress: Progress) -> tuple[dict[str, Any], str]:
+    """That of a validation, and the same in words."""
+    accuracy = progress.accuracy
+    estimates = accuracy.of_all().astype(object)
+    result = {
+        "strata": accuracy.by_stratum().to_numpy().tolist(),
+        "accuracy": estimates.where(estimates.notna(), None).to_numpy().tolist(),
+        "complete": progress.is_read,
+    }
+    return result, f"{in_words(accuracy)} The sample is {'' if progress.is_read else 'not '}read to its end."
+
+
 def pseudonyms(events: list[Event]) -> dict[str, str]:
     """Those who gave a label here are numbered first."""
     labels = (event for event in events if isinstance(event, Decision) and event.label is not None)
@@ -117,6 +133,7 @@ def _lines(data: ReportData) -> Iterator[dict[str, Any]]:
         "labels": next(one.settings["labels"] for one in reversed(plain) if "labels" in one.settings),
         "known": snapshot.known.tolist(),
         **({"owners": snapshot.settings.owners} if snapshot.settings.finds_patients else {}),
+        **({"sample": thawed(without_levels(sample))} if (sample := snapshot.settings.sample) else {}),
         **({"redefined": redefined} if redefined else {}),
     }
     for event in data.events:
@@ -135,15 +152,20 @@ def _lines(data: ReportData) -> Iterator[dict[str, Any]]:
             "detail": _detail_of(event, row.detail or {}, notes) or None,
         }
         yield {name: value for name, value in line.items() if value is not None}
-    result = result_of(assessment.proof, assessment.counts)
-    claim = replace(assessment.claim, unit="records").bound()
+    if snapshot.settings.sample:
+        result, claim = sample_result(data.summary.progress)
+    else:
+        result, claim = (
+            result_of(assessment.proof, assessment.counts),
+            replace(assessment.claim, unit="records").bound(),
+        )
     yield {"result": result, "claim": claim, "satwidget": version("satwidget")}
 
 
 def _detail_of(event: Event, stored: dict[str, Any], notes: Mapping[int | None, int]) -> dict[str, Any]:
     """The only details that leave the review are those that a replay needs."""
     match event:
-        case AuditSet() | DepthSet() | PassBegun() | RecheckAsked() | Withdrawn():
+        case AuditSet() | DepthSet() | PassBegun() | RecheckAsked() | SampleSized() | Withdrawn():
             return stored
         case Copied():
             return {"original": event.original}

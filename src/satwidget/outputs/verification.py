@@ -1,22 +1,24 @@
-"""Recomputing a stop from its audit trail alone."""
+"""Recomputing a stop, or the estimates of a validation, from its audit trail alone."""
 
 import json
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from satwidget._files import PathName, as_path
 from satwidget._wording import percent, percent_down
 from satwidget.errors import SatwidgetError
 from satwidget.notes.scan import MOST_ROWS
 from satwidget.outputs import first_trails
-from satwidget.outputs.trail import SETTINGS, TRAIL_FORMAT, event_on, fingerprint_of, link, result_of
+from satwidget.outputs.trail import SETTINGS, TRAIL_FORMAT, event_on, fingerprint_of, link, result_of, sample_result
 from satwidget.review.evidence.claim import Claim
 from satwidget.review.evidence.counts import Counts
+from satwidget.review.evidence.sample import Drawn, Progress
 from satwidget.review.log.events import (
     Amendment,
     BadEventError,
@@ -33,6 +35,7 @@ from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.log.state import State
 from satwidget.stopping.curves import Ranking
 from satwidget.tables.sources import refusing
+from satwidget.validation.sizing import Goal
 
 #: A report may be checked against the first characters of its fingerprint, if there are this many.
 SHORTEST_FINGERPRINT = 16
@@ -63,6 +66,8 @@ class Verification:
     fingerprint: str
     #: How many events came after the fingerprint that was asked for.
     later_events: int
+    #: Of a validation, as `Review.accuracy` gives it.
+    accuracy: pd.DataFrame | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         later = f" {self.later_events:,} of them came after that fingerprint." if self.later_events else ""
@@ -75,7 +80,7 @@ class Verification:
 
 
 def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
-    """Check an audit trail, and recompute its stop.
+    """Check an audit trail, and recompute its stop or, for a validation, its estimates.
 
     It checks that no line was changed or lost, replays the events with every coin of the audit, and compares the
     result with the one that the trail claims. A trail from satwidget 0.3.0 is checked by the rules of that version.
@@ -93,7 +98,8 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     Verification
         With `confirmed`, `recall_bound`, `proof`, `target`, `confidence`, `depth`, `confirmed_depth`, the `claim` in
         words, the counts `events`, `total`, `decided`, `read` and `found`, the `fingerprint`,
-        and the number of `later_events` than the one that you gave.
+        and the number of `later_events` than the one that you gave. For a validation it has the `accuracy`, `confirmed`
+        says whether the sample is read to its end, and the target and the bound are NaN.
 
     Raises
     ------
@@ -118,8 +124,11 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     try:
         is_first_format = head["satwidget_trail"] == 1
         snapshot = _replay(head, events, is_first_format=is_first_format)
-        result = result_of(snapshot.proof, Counts.of(snapshot))
-        claim = replace(Claim.of(snapshot), unit="records").bound()
+        if "sample" in head:
+            result, claim = sample_result(progress := Progress(snapshot))
+        else:
+            result = result_of(snapshot.proof, Counts.of(snapshot))
+            claim = replace(Claim.of(snapshot), unit="records").bound()
         if is_first_format:
             result, claim = _as_it_was(result, claimed["result"]["proof"], snapshot)
         stated = claimed["result"] | {name: result[name] for name in _NEW_RESULTS if is_first_format}
@@ -134,7 +143,21 @@ def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
         raise SatwidgetError(f"The result in {file.name} does not follow from its events: see {differing[0]}.{cure}")
     later = 0 if fingerprint is None else _events_after(head, events, fingerprint)
     sizes: dict[str, Any] = {"events": len(events), "total": head["total"], "confidence": head["confidence"]}
+    result = _of_validation(progress) if "sample" in head else result
     return Verification(**sizes, **result, claim=claim, fingerprint=fingerprint_of(lines), later_events=later)
+
+
+def _of_validation(progress: Progress) -> dict[str, Any]:
+    accuracy = progress.accuracy
+    negative, positive, _ = accuracy.tally.counts.sum(axis=1).astype(int).tolist()
+    counts = {"decided": len(accuracy.records), "read": negative + positive, "found": positive}
+    no_stop = {
+        "target": math.nan,
+        "recall_bound": math.nan,
+        "depth": progress.snapshot.settings.total,
+        "confirmed_depth": 0,
+    }
+    return counts | no_stop | {"proof": "sample", "confirmed": progress.is_read, "accuracy": accuracy.of_all()}
 
 
 def _chain(text: str, name: str) -> list[dict[str, Any]]:
@@ -157,7 +180,7 @@ def _chain(text: str, name: str) -> list[dict[str, Any]]:
 
 
 def _replay(head: dict[str, Any], lines: list[dict[str, Any]], *, is_first_format: bool) -> Snapshot:
-    settings = Settings(**{name: head[name] for name in SETTINGS})
+    settings = Settings(**{name: head[name] for name in SETTINGS}, sample=head.get("sample"))
     if "owners" in head:
         settings = replace(settings, find="patients", owners=head["owners"])
     if not 0 <= settings.scored <= settings.total <= MOST_ROWS or not 0.5 <= settings.confidence < 1:
@@ -186,6 +209,10 @@ def _replay(head: dict[str, Any], lines: list[dict[str, Any]], *, is_first_forma
 def _check_turn(event: Event, state: State, settings: Settings, *, is_first_format: bool) -> None:
     """A record that gets its turn has to be the queue's next. The replay itself checks the draws of a pass."""
     match event:
+        case Offered(drawn=True) if settings.sample:
+            # Whether the widths were reached is left aside, as reading on does no harm.
+            if event.record != Drawn(settings, Goal(), state.marks.copy(), state.turns.open).next():
+                raise SatwidgetError(f"Event {event.number:,} gives out a record that was not the sample's next.")
         case Offered(lease=Lease()) | Decision(in_turn=True) if event.record not in state:
             if is_first_format:
                 is_next = first_trails.next_turn(state, settings) == (event.record, event.drawn)
@@ -224,4 +251,9 @@ def _events_after(head: dict[str, Any], events: list[dict[str, Any]], fingerprin
 
 
 def _is_same(value: object, claimed: object) -> bool:
+    if isinstance(value, list) and isinstance(claimed, list):
+        # The ends of an interval are simulated, and another processor may round a draw the other way.
+        return np.shape(value) == np.shape(claimed) and np.allclose(
+            np.array(value, float), np.array(claimed, float), 0, 0.005, equal_nan=True
+        )
     return math.isclose(value, claimed) if isinstance(value, float) and isinstance(claimed, float) else value == claimed

@@ -1,5 +1,6 @@
 """Small frames in, Altair charts out. Users' words go in as data, never as a field name or an expression."""
 
+from satwidget.plots.accuracy import cutoff_chart, intervals_chart, narrowing_chart
 from satwidget.plots.agreement import agreement_chart
 from satwidget.plots.backtest import backtest_chart
 from satwidget.plots.curves import gain_chart, saturation_chart
@@ -13,11 +14,14 @@ __all__ = [
     "SIZE",
     "agreement_chart",
     "backtest_chart",
+    "cutoff_chart",
     "evaluation_chart",
     "fits_chart",
     "flow_chart",
     "gain_chart",
     "heat_map_chart",
+    "intervals_chart",
+    "narrowing_chart",
     "ratios_chart",
     "saturation_chart",
     "specification",

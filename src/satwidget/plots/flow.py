@@ -13,28 +13,37 @@ _WIDTH, _GAP, _ARROW = 250, 50, 22
 _LINE, _PADDING, _CHARACTERS = 15, 6, 34
 
 
-def flow_chart(stages: Sequence[tuple[list[str], list[str]]]) -> alt.LayerChart:
+def flow_chart(
+    stages: Sequence[tuple[list[str], list[str]]], branches: tuple[list[list[str]], list[list[str]]] = ([], [])
+) -> alt.LayerChart:
     """A flow diagram, with a box for each stage.
 
-    A stage is the lines of its box, and those of a box beside it for what leaves there, if anything does. Long lines
-    are wrapped, and the boxes grow to hold them.
+    A stage is the lines of its box, and those of a box beside it for what leaves there, if anything does. After the
+    last it may split into two `branches` of equally many boxes. Long lines are wrapped, and boxes grow to hold them.
     """
     corners, words = [], []
     lines: list[tuple[float, ...]] = []
     heads: list[tuple[float, float, str]] = []
     top = bottom = 0
-    for stage in stages:
-        kept, leaving = ([part for line in text for part in wrap(line, _CHARACTERS)] for text in stage)
+    middle, beside = 0.0, _WIDTH + _GAP
+    for row, stage in enumerate([*stages, *zip(*branches, strict=True)]):
+        left, right = ([part for line in text for part in wrap(line, _CHARACTERS)] for text in stage)
+        is_split = row >= len(stages)
         if bottom:
-            top = bottom + _ARROW
-            lines.append((_WIDTH / 2, bottom, _WIDTH / 2, top - 4))
-            heads.append((_WIDTH / 2, top - 4, "triangle-down"))
-        bottom = top + _LINE * max(len(kept), len(leaving), 2) + 2 * _PADDING
-        middle, boxes = (top + bottom) / 2, [(0, kept, BLUE)]
-        if leaving:
-            boxes.append((_WIDTH + _GAP, leaving, GREY))
-            lines.append((_WIDTH, middle, _WIDTH + _GAP - 4, middle))
-            heads.append((_WIDTH + _GAP - 4, middle, "triangle-right"))
+            top, arrows = bottom + _ARROW, [(_WIDTH / 2, float(bottom))]
+            if row == len(stages):
+                lines.append((_WIDTH, middle, beside + _WIDTH / 2, middle))
+            if is_split:
+                arrows.append((beside + _WIDTH / 2, middle if row == len(stages) else bottom))
+            lines += [(x, y, x, top - 4) for x, y in arrows]
+            heads += [(x, top - 4, "triangle-down") for x, _ in arrows]
+        bottom = top + _LINE * max(len(left), len(right), 2) + 2 * _PADDING
+        middle, boxes = (top + bottom) / 2, [(0, left, BLUE)]
+        if right:
+            boxes.append((beside, right, BLUE if is_split else GREY))
+        if right and not is_split:
+            lines.append((_WIDTH, middle, beside - 4, middle))
+            heads.append((beside - 4, middle, "triangle-right"))
         for x, text, colour in boxes:
             corners.append((x, top, x + _WIDTH, bottom, colour))
             first = middle - _LINE * (len(text) - 1) / 2

@@ -13,6 +13,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.notes import NoteFormat, Source, is_table_path, read_table
 from satwidget.review.intake.arguments import check_arguments, check_reviewer
 from satwidget.review.intake.creating import Cards, Setup, create_review
+from satwidget.review.intake.predictions import Predictions
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.log.log import Log
 from satwidget.review.workspace import Workspace
@@ -25,7 +26,11 @@ _THE_PATH = "The first argument, the review's own file,"
 
 
 def setup_of(
-    notes: Source | None, form: NoteFormat, ranker: Ranker, cards: Cards | None, settings: Mapping[str, Any]
+    notes: Source | Predictions | None,
+    form: NoteFormat,
+    ranker: Ranker,
+    cards: Cards | None,
+    settings: Mapping[str, Any],
 ) -> Setup:
     """`settings` are the arguments of `Review` that it stores, with None for those that were left out."""
     arguments, learn = dict(settings), settings.get("learn")
@@ -34,6 +39,9 @@ def setup_of(
     if settings.get("reference") is not None:
         arguments["reference"] = read_cohort(settings["reference"])
     given = check_arguments(**arguments) | ranker.arguments(learn)
+    if isinstance(notes, Predictions):
+        goal = {"goal": notes.goal} if notes.goal else {}
+        return Setup(notes.notes, notes.form(form), given | goal, ranker, {}, notes)
     if cards is None:
         return Setup(notes, form, given, ranker, {})
     if not isinstance(cards, Cards):

@@ -44,6 +44,7 @@ from satwidget.review.intake.arguments import check_arguments
 from satwidget.review.intake.cards import less_checked_patients
 from satwidget.review.intake.comparing import Comparison, check_same_columns, check_same_notes
 from satwidget.review.intake.creating import Setup
+from satwidget.review.intake.drawing import check_same_predictions
 from satwidget.review.intake.keeping import KeptCells
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.intake.rescoring import Rescoring
@@ -66,6 +67,7 @@ from satwidget.review.results.grouping import summarise
 from satwidget.review.results.notes import Note, note_for
 from satwidget.review.results.report_data import ReportData
 from satwidget.review.results.summary import Summary
+from satwidget.review.sampling import Sampling
 from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.stopping.design import AuditMode
 from satwidget.store import store_at
@@ -120,6 +122,7 @@ class Workspace(LabelledNotes):
         self._scheduler, self._chooser, self._assessor = Scheduler(reviewer, lease_term), Chooser(), Assessor()
         self._sampler = Sampler(reviewer, self._assessor)
         self.searcher = Searcher(log, reviewer)
+        self.sampling = Sampling(log, reviewer)
         self.editor = Editor(log, reviewer, self._scheduler.release)
         self._serial = next(_serials)
         _workspaces[self._serial] = self
@@ -137,6 +140,8 @@ class Workspace(LabelledNotes):
         with self._log.transaction() as transaction:
             settings, damage = transaction.settings, transaction.damage
         setup.ranker.check_model(settings.embeddings)
+        if setup.predictions and not settings.sample:
+            raise SatwidgetError(f"{self.name} is there already, and is no validation. Give the new one another name.")
         if "patients" in setup.settings:
             setup = less_checked_patients(self.name, setup, settings, self._paged)
         if setup.notes is None:
@@ -145,7 +150,9 @@ class Workspace(LabelledNotes):
         else:
             comparison = Comparison(setup.notes, setup.form, settings, self._paged)
             check_same_notes(self.name, comparison)
-            given = comparison.kept_of_stored()
+            if setup.predictions:
+                check_same_predictions(self.name, setup.predictions, comparison, settings)
+            given = setup.shown(comparison.kept_of_stored())
         kept = KeptCells.of(given, settings, self._paged, overwrite=True)
 
         def apply(transaction: LogTransaction) -> None:
@@ -401,6 +408,8 @@ class Workspace(LabelledNotes):
             return _Choice(position)
         if scheduler.readers(transaction):
             return _Choice(None, "All that is left is with other reviewers.", may_retry=True)
+        if settings.sample:
+            return _Choice(None, f"All {settings.unit} of the sample are labelled. You can enlarge it under Plan.")
         unless = ", or belong to a patient who is found" if settings.finds_patients else ""
         return _Choice(None, f"All {settings.unit} are labelled{unless}.")
 
@@ -515,6 +524,7 @@ class Workspace(LabelledNotes):
     def backtest(self, target: float | None = None, in_a_row: Any = IN_A_ROW) -> tuple[pd.DataFrame, Summary]:
         """The table, and the moment that it is of."""
         with self._log.transaction() as transaction:
+            transaction.settings.check_is_search("has no stopping rule to test")
             summary, scores = self._summary(transaction), transaction.record_scores()
         return backtest_review(summary.assessment, scores, target, in_a_row), summary
 

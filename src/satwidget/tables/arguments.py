@@ -100,6 +100,11 @@ class NoteFormat:
         """The name of each further column, by the role under which it is read."""
         return {f"keep {at}": name for at, name in enumerate(self.keep or (), 1)}
 
+    @property
+    def set_apart(self) -> tuple[str, ...]:
+        """The columns that play no role unless they are named for one, whatever they are called."""
+        return ()
+
     def named(self) -> dict[str, Any]:
         """What was given for each role: a name, False, or several names."""
         return {role: getattr(self, role) for role in (*ROLES, "line") if getattr(self, role) is not None}

@@ -1,5 +1,6 @@
 """Requests from the browser, each answered under its own id."""
 
+import json
 import logging
 import traceback
 from dataclasses import is_dataclass
@@ -8,11 +9,14 @@ from threading import Thread
 from typing import Any, ClassVar
 
 import anywidget
+import pandas as pd
 import traitlets
 
 from satwidget.errors import SatwidgetError
 
 STATIC = Path(__file__).parent / "static"
+
+Rows = list[dict[str, Any]]
 
 
 class Channel(anywidget.AnyWidget):
@@ -58,6 +62,12 @@ def as_json(message: Any) -> Any:
     if is_dataclass(message):
         return {name: as_json(value) for name, value in vars(message).items()}
     return list(map(as_json, message)) if isinstance(message, list | tuple) else message
+
+
+def rows_of(frame: pd.DataFrame) -> Rows:
+    """Through pandas' JSON, which writes NaN as null."""
+    rows: Rows = json.loads(frame.to_json(orient="records"))
+    return rows
 
 
 def explain(error: Exception) -> str:

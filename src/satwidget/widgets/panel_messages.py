@@ -1,7 +1,6 @@
 """What the plots, the status and the panels are told. js/src/kernel/protocol.ts has the same shapes."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -17,12 +16,12 @@ from satwidget.review.results.summary import Summary
 from satwidget.review.results.team import count_other_fields
 from satwidget.stopping import Plan
 from satwidget.stopping.design import AuditMode
+from satwidget.widgets.channel import Rows, rows_of
 from satwidget.widgets.field_messages import asked_fields
+from satwidget.widgets.sample_messages import SampleView
 
 #: The most labels whose names fit along the top of a confusion table.
 _MOST_NAMED = 3
-
-Rows = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class TeamView:
 
     @classmethod
     def of(cls, summary: Summary) -> "TeamView":
-        status, confusions = summary.outlook.status, []
+        status, confusions = summary.status, []
         words = "To have some records labelled twice, blind, give their share under Settings."
         if _has_second_labels(summary):
             words = str(summary.agreement)
@@ -89,7 +88,7 @@ class TeamView:
             words = "No record has two labels yet."
         if status.unchecked:
             words += f" Waiting for a second reviewer: {status.unchecked:,}."
-        members = _rows(summary.team.drop(columns="last_label").reset_index())
+        members = rows_of(summary.team.drop(columns="last_label").reset_index())
         return cls(summary.reviewer, members, words, confusions, status.disputed)
 
 
@@ -115,28 +114,29 @@ class Overview:
     choices: tuple[Choice, ...]
     outdated: int
     to_recheck: int
-    threshold: float
     total: int
-    #: The same as the total, if the claim is about all records.
-    depth: int
-    confirmed_depth: int
-    takes_known_cases: bool
-    source: str
-    gain: Rows
-    saturation: Rows
-    stops: Rows
-    depths: Rows
-    findings: tuple[Finding, ...]
-    by_label: Rows
-    audit: AuditMode
     seconds_per_record: float | None
     team: TeamView
     agreement: Rows
+    #: A validation has this, and a search has the rest.
+    sample: SampleView | None = None
+    threshold: float = 0
+    #: The same as the total, if the claim is about all records.
+    depth: int = 0
+    confirmed_depth: int = 0
+    takes_known_cases: bool = False
+    source: str = "none"
+    gain: Rows = field(default_factory=list)
+    saturation: Rows = field(default_factory=list)
+    stops: Rows = field(default_factory=list)
+    depths: Rows = field(default_factory=list)
+    findings: tuple[Finding, ...] = ()
+    by_label: Rows = field(default_factory=list)
+    audit: AuditMode = 0
 
     @classmethod
     def of(cls, summary: Summary, key: object) -> "Overview":
-        settings, outlook, status = summary.snapshot.settings, summary.outlook, summary.outlook.status
-        has_several_positives = sum(settings.is_positive.values()) > 1
+        settings, status = summary.snapshot.settings, summary.status
         return cls(
             revision=summary.snapshot.revision,
             setup=Setup.of(settings, key),
@@ -147,23 +147,28 @@ class Overview:
             choices=status.choices,
             outdated=status.outdated,
             to_recheck=status.to_recheck,
-            threshold=threshold_of(status.target),
             total=status.total,
-            depth=status.depth or status.total,
-            confirmed_depth=status.confirmed_depth,
-            takes_known_cases=can_take_known_cases(summary.assessment),
-            source=outlook.source,
-            gain=_rows(outlook.gain),
-            saturation=_rows(outlook.saturation),
-            stops=_rows(outlook.stops),
-            depths=_rows(outlook.depths),
-            findings=status.findings,
-            by_label=_rows(summary.recall_by_label.reset_index()) if has_several_positives else [],
-            audit=summary.assessment.design.audit,
-            seconds_per_record=outlook.seconds_per_record,
+            seconds_per_record=summary.pace,
             team=TeamView.of(summary),
-            agreement=_rows(summary.agreement.over_time.drop(columns="time")) if _has_second_labels(summary) else [],
+            agreement=rows_of(summary.agreement.over_time.drop(columns="time")) if _has_second_labels(summary) else [],
+            **({"sample": SampleView.of(summary.progress.on_screen)} if settings.sample else _of_search(summary)),
         )
+
+
+def _of_search(summary: Summary) -> dict[str, Any]:
+    outlook, status = summary.outlook, summary.status
+    has_several_positives = sum(summary.snapshot.settings.is_positive.values()) > 1
+    return {
+        "threshold": threshold_of(status.target),
+        "depth": status.depth or status.total,
+        "confirmed_depth": status.confirmed_depth,
+        "takes_known_cases": can_take_known_cases(summary.assessment),
+        "source": outlook.source,
+        **{name: rows_of(getattr(outlook, name)) for name in ("gain", "saturation", "stops", "depths")},
+        "findings": status.findings,
+        "by_label": rows_of(summary.recall_by_label.reset_index()) if has_several_positives else [],
+        "audit": summary.assessment.design.audit,
+    }
 
 
 @dataclass(frozen=True)
@@ -173,7 +178,7 @@ class PlanView:
 
     @classmethod
     def of(cls, plan: Plan) -> "PlanView":
-        return cls(plan.advice, _rows(plan.costs.reset_index()))
+        return cls(plan.advice, rows_of(plan.costs.reset_index()))
 
 
 @dataclass(frozen=True)
@@ -190,15 +195,9 @@ class BacktestView:
             "positives found, so read on well past a stop to judge it. “Confirmed” replays the audit with other coins, "
             "and takes unread records as negative. “Falling yield” assumes that the ranker is blind to no positive."
         )
-        return cls(caption, _rows(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
+        return cls(caption, rows_of(table.reset_index()), specification(backtest_chart(table, status.reviewed)))
 
 
 def _has_second_labels(summary: Summary) -> bool:
     """Somebody who works alone is spared the sums of agreement."""
     return bool(summary.snapshot.blind_pairs)
-
-
-def _rows(frame: pd.DataFrame) -> Rows:
-    """Through pandas' JSON, which writes NaN as null."""
-    rows: Rows = json.loads(frame.to_json(orient="records"))
-    return rows

@@ -12,7 +12,7 @@ from sidecar import Sidecar
 from satwidget._wording import percent
 from satwidget.clinical import annotate
 from satwidget.errors import SatwidgetError
-from satwidget.plots import agreement_chart, gain_chart, saturation_chart, specification
+from satwidget.plots import agreement_chart, cutoff_chart, gain_chart, narrowing_chart, saturation_chart, specification
 from satwidget.review.annotations.versions import vocabulary_of
 from satwidget.review.chart.hits import Marker
 from satwidget.review.chart.pages import Page
@@ -32,6 +32,7 @@ from satwidget.widgets.field_messages import values_from_page
 from satwidget.widgets.note_messages import CopiesView, HistoryRow, NoteView, Queue, Undo, Why
 from satwidget.widgets.offsets import Span
 from satwidget.widgets.panel_messages import BacktestView, PlanView, Setup
+from satwidget.widgets.sample_messages import ErrorRow, GoalDraft, SamplePlan
 from satwidget.widgets.search_messages import SearchChoices, SearchView, matches
 from satwidget.widgets.watcher import Push, Watcher
 
@@ -48,7 +49,10 @@ Part = Literal[
     "backtest",
     "team",
     "settings",
+    "accuracy",
 ]
+#: The parts that only a search for positives has.
+_OF_A_SEARCH = ("threshold", "gain", "saturation", "evidence", "backtest")
 
 #: After this long without a key, a pane takes no further note by itself, since the team's bound would wait for it.
 AWAY_SECONDS = 300
@@ -62,9 +66,15 @@ class Welcome:
 
 
 class ReviewWidget(Channel):
-    slow_requests = frozenset({"plan", "backtest", "chart", "passages", "copies", "search", "filters", "codebook"})
+    slow_requests = frozenset(
+        {"plan", "sample_plan", "backtest", "chart", "passages", "copies", "search", "filters", "codebook"}
+    )
 
     def __init__(self, workspace: Workspace, part: Part) -> None:
+        if part == "accuracy":
+            workspace.settings.sample_design()
+        elif part in _OF_A_SEARCH:
+            workspace.settings.check_is_search("has no such widget. Its estimates are in review.sample.panel()")
         if part in ("workbench", "pane"):
             # No key should wait for these, and here a progress bar has a cell to show in.
             workspace.prepare()
@@ -72,7 +82,7 @@ class ReviewWidget(Channel):
                 Marker.of(settings)
                 annotate("", terms=vocabulary_of(settings))
         workspace.watch_counts()
-        super().__init__(part)
+        super().__init__(f"sample {part}" if workspace.settings.sample and part in ("workbench", "plan") else part)
         self._workspace = workspace
         self._views: set[str] = set()
         self._has_pane = part in ("workbench", "pane", "adjudication")
@@ -187,6 +197,16 @@ class ReviewWidget(Channel):
             raise SatwidgetError("The prevalence is in percent, above 0 and below 100. For one in 200, type 0.5.")
         return PlanView.of(self._workspace.summary().plan(percent_positive and percent_positive / 100, **given))
 
+    def answer_sample_plan(self) -> SamplePlan:
+        return SamplePlan.of(self._workspace.summary())
+
+    def answer_resize(self, **goal: str) -> None:
+        self._workspace.sampling.resize(GoalDraft(**goal).goal())
+        self._acted()
+
+    def answer_errors(self) -> list[ErrorRow]:
+        return ErrorRow.all_of(self._workspace.sampling.labelled(only_errors=True))
+
     def answer_backtest(self) -> BacktestView:
         return BacktestView.of(*self._workspace.backtest())
 
@@ -265,5 +285,7 @@ def _live_charts() -> dict[str, Any]:
         "found": specification(gain_chart(rows)),
         "precision": specification(gain_chart(rows, precision=True)),
         "agreement": specification(agreement_chart(rows)),
+        "narrowing": specification(narrowing_chart(rows)),
+        "cutoff": specification(cutoff_chart(rows)),
         "saturation": specification(saturation_chart(rows)),
     }

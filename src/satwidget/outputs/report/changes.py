@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from satwidget._wording import counted, percent
+from satwidget.review.evidence.sample_status import widths_in_words
 from satwidget.review.log.events import (
     AnswersSetAside,
     AuditSet,
@@ -12,10 +13,12 @@ from satwidget.review.log.events import (
     Created,
     DepthSet,
     Event,
+    FlagsListed,
     NotesAdded,
     PassBegun,
     Preread,
     Rescored,
+    SampleSized,
     ThresholdMoved,
     Withdrawn,
 )
@@ -48,6 +51,14 @@ def _single(data: ReportData) -> Iterator[tuple[Event, str]]:
     reading = None
     for event in data.events:
         match event:
+            case SampleSized(goal=goal):
+                ends = [f"at {goal.size:,}"] if goal.size else []
+                ends += [f"once {widths_in_words(goal)}"] if goal.widths else []
+                yield event, f"Sample set to end {', or '.join(ends)}"
+            case FlagsListed():
+                yield event, "Flags of the labelled records listed"
+            case Created() if data.settings.sample:
+                yield event, "Order of the draws fixed"
             case Created():
                 yield event, f"Target set to {percent(event.target)}"
                 has_known = bool(event.settings.get("known"))

@@ -32,13 +32,18 @@ def flow_of(data: ReportData) -> list[Stage]:
         f"{counts.read_negative + counts.trusted:,} negative",
         *_if_any(counts.read_unsure + counts.imported_unsure, "that may be either, in dispute"),
     ]
+    found = [f"in {counts.found:,} of {counted(patients, 'patients')}"] if patients else []
+    return [*cohort_stages(data, leaving), (read, others), ([f"{counts.positive:,} positive", *found], [])]
+
+
+def cohort_stages(data: ReportData, leaving: list[str]) -> list[Stage]:
+    """From the import to the records that could be read, with what is `leaving` there."""
+    counts, unit = data.counts, data.settings.unit
     in_scope = [f"{counted(counts.total, unit)} in scope"]
     if withdrawn := _withdrawn(data):
-        scope = [(in_scope, withdrawn), ([f"{counted(counts.total - counts.withdrawn, unit)} left"], leaving)]
-    else:
-        scope = [(in_scope, leaving)]
-    found = [f"in {counts.found:,} of {counted(patients, 'patients')}"] if patients else []
-    return [*_intake(data), *scope, (read, others), ([f"{counts.positive:,} positive", *found], [])]
+        left = [f"{counted(counts.total - counts.withdrawn, unit)} left"]
+        return [*_intake(data), (in_scope, withdrawn), (left, leaving)]
+    return [*_intake(data), (in_scope, leaving)]
 
 
 def _intake(data: ReportData) -> list[Stage]:

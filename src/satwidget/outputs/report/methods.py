@@ -1,30 +1,15 @@
-"""The methods paragraph. Each sentence is there only if it is true of the review."""
+"""The methods paragraph of a search. Each sentence is there only if it is true of the review."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from importlib.metadata import version
-from itertools import chain
 
 from satwidget._wording import counted, percent, quoted, shares, times, were
 from satwidget.outputs.report import models, revisions
+from satwidget.outputs.report.paragraph import Paragraph
 from satwidget.review.evidence.findings import why_set_aside
 from satwidget.review.evidence.status import Status
-from satwidget.review.intake.scope import describe
-from satwidget.review.log.events import Configured, Created, DepthSet, NotesAdded, PassBegun, Rescored, Retrained
-from satwidget.review.parts.records import Patients
-from satwidget.review.results.report_data import ReportData
-
-_SOURCES = {
-    "ville": "Ville J. Étude critique de la notion de collectif. Gauthier-Villars, 1939.",
-    "known": "Lewis DD, Yang E, Frieder O. Certifying one-phase technology-assisted reviews. Proceedings of the 30th "
-    "ACM International Conference on Information and Knowledge Management, 2021.",
-    "target": "Miotto R, Weng C. Case-based reasoning using electronic health records efficiently identifies eligible "
-    "patients for clinical trials. Journal of the American Medical Informatics Association, 2015.",
-    "kappa": "Cohen J. A coefficient of agreement for nominal scales. Educational and Psychological Measurement "
-    "1960;20(1):37-46.",
-    "alpha": "Krippendorff K. Content Analysis: An Introduction to Its Methodology. 2nd ed. Sage, 2004.",
-}
+from satwidget.review.log.events import Configured, Created, DepthSet, PassBegun, Rescored, Retrained
 
 
 def assumption_of(status: Status) -> str:
@@ -34,13 +19,10 @@ def assumption_of(status: Status) -> str:
     return "nothing about the ranking"
 
 
-class Methods:
-    def __init__(self, data: ReportData, status: Status) -> None:
-        self._data, self._status, self._assessment = data, status, data.summary.assessment
-        self._settings, self._counts = self._assessment.settings, self._assessment.counts
-        #: In the order of their numbers.
-        self.references: list[str] = []
-        parts = [
+class Methods(Paragraph):
+    def _parts(self) -> list[Iterable[str]]:
+        data = self._data
+        return [
             self._cohort(),
             self._withdrawals(),
             self._reading(),
@@ -56,63 +38,18 @@ class Methods:
             self._bound(),
             self._stop(),
         ]
-        self.text = " ".join(chain(*parts))
 
-    def _cite(self, source: str) -> str:
-        if _SOURCES[source] not in self.references:
-            self.references.append(_SOURCES[source])
-        return f"[{self.references.index(_SOURCES[source]) + 1}]"
+    def _grouping(self) -> str:
+        return "One that came up was opened at its highest-ranked note, and a label covered all its notes."
 
-    def _cohort(self) -> Iterator[str]:
-        settings, notes = self._settings, self._data.notes
-        if isinstance(patients := settings.records, Patients):
-            method = (
-                f"the method of Miotto and Weng {self._cite('target')}"
-                if patients.model == "TargetPatient"
-                else "its default model"
-            )
-            ranked = settings.total + settings.records_left_out
-            yield (
-                f"With satwidget {version('satwidget')} and {method}, we scored {ranked:,} patients by their likeness "
-                f"to {patients.enrolled:,} enrolled ones."
-            )
-            if settings.scope:
-                yield f"The scope ({describe(settings.scope)}) left {settings.total:,}."
-            return
-        yield f"We imported {counted(notes, 'notes')} into satwidget {version('satwidget')}."
-        if added := sum(event.receipt["kept"] for event in self._data.events if isinstance(event, NotesAdded)):
-            yield f"Of those, {were(added)} added after the review had been set up."
-        if settings.rescorings:
-            yield f"Their scores were replaced {times(settings.rescorings)}."
-        if settings.scope:
-            yield f"The scope ({describe(settings.scope)}) left out {settings.notes_left_out:,} of them."
-        if settings.records.is_grouped:
-            yield (
-                f"The {notes - settings.notes_left_out:,} notes in scope formed {settings.total:,} {settings.unit}. "
-                "One that came up was opened at its highest-ranked note, and a label covered all its notes."
-            )
-        if settings.finds_patients:
-            yield (
-                f"The {settings.total:,} {settings.unit} belonged to {settings.patient_count:,} patients. Once one was "
-                "positive, its patient counted as found, and their others were no longer offered."
-            )
-
-    def _withdrawals(self) -> Iterator[str]:
-        settings, emptied = self._settings, self._counts.withdrawn
-        outside = settings.withdrawn_left_out
-        if notes := len(self._assessment.snapshot.withdrawn_notes) + outside:
-            where = f", {outside:,} of them outside the scope" if outside else ""
-            yield f"Of the notes, {were(notes)} withdrawn{where}, and any label on those is in no count here."
-        if emptied and settings.records.is_grouped:
-            yield f"That left {emptied:,} of the {settings.unit} with no note."
+    def _follows_those_read(self) -> bool:
+        return not (self._counts.once_presumed or any(self._not_read()))
 
     def _reading(self) -> Iterator[str]:
-        counts, team, unit = self._counts, self._data.summary.team, self._settings.unit
+        counts, unit = self._counts, self._settings.unit
         if not counts.read:
             return
-        readers = int(team[["labelled", "second_labels", "rechecked", "corrected"]].any(axis="columns").sum())
-        who = "One reviewer" if readers == 1 else f"A team of {readers} reviewers"
-        yield f"{who} labelled {counts.read:,} of the {counts.total:,} {unit}."
+        yield f"{self._readers} labelled {counts.read:,} of the {counts.total:,} {unit}."
         ways = {f"offered {order}": count for order, count in self._orders().items()}
         ways |= {"drawn at random (unmarked)": counts.drawn, "looked up out of turn": counts.out_of_turn}
         only = [way for way, count in ways.items() if count == counts.read > 1]
@@ -142,31 +79,6 @@ class Methods:
             elif event.number in turns:
                 orders[order] += 1
         return orders
-
-    def _agreement(self) -> Iterator[str]:
-        data, agreement, unit = self._data, self._data.summary.agreement, self._settings.unit
-        pairs = data.pairs
-        if pairs.blind:
-            are_read = all(second.record in data.roles.first for second in data.roles.blind_second)
-            follows_them = not (self._counts.once_presumed or any(self._not_read()))
-            which = "them" if are_read and follows_them else f"the {unit}"
-            yield f"A second reviewer, blind to the first label, labelled {pairs.blind:,} of {which}."
-        if pairs.half_imported:
-            yield f"For {pairs.half_imported:,} of the {unit}, a label was imported beside one that was made here."
-        if pairs.imported:
-            yield f"For {pairs.imported:,} of the {unit}, the labels of two reviewers were imported."
-        if agreement.records:
-            pooled = ", pooled over pairs of reviewers," if len(agreement.by_pair) > 1 else ""
-            yield (
-                f"The labels were the same for {agreement.same:.1%}; Cohen's kappa {self._cite('kappa')}{pooled} was "
-                f"{agreement.kappa}, and Krippendorff's alpha {self._cite('alpha')} was {agreement.alpha}, with 95% "
-                "Bayesian intervals."
-            )
-            if any(edition.merges for edition in data.editions):
-                yield "Labels were merged during the study, and these figures treat the merged ones as alike."
-            if data.redefinitions:
-                count = f"{pairs.straddling:,}" if pairs.straddling else "none"
-                yield f"Of those pairs of labels, {count} straddled a change of the criteria."
 
     def _not_read(self) -> Iterator[str]:
         counts = self._counts

@@ -1,6 +1,7 @@
 """Putting the report together, and writing it with its figures and its audit trail."""
 
 import json
+import math
 import platform
 from base64 import b64encode
 from collections.abc import Mapping
@@ -17,14 +18,17 @@ from satwidget.outputs.report.changes import changes_of
 from satwidget.outputs.report.confusions import confusions_of
 from satwidget.outputs.report.figures import Drawing, figures_of
 from satwidget.outputs.report.methods import Methods, assumption_of
+from satwidget.outputs.report.validation import ValidationMethods, validation_figures
 from satwidget.outputs.trail import fingerprint_of, pseudonyms, trail_of
 from satwidget.outputs.writing import Writers, content_writer, destination_of, folder_of, write_all
 from satwidget.review.evidence.curves import outlook_of
 from satwidget.review.evidence.findings import outside_evidence
+from satwidget.review.evidence.sample_status import with_interval
 from satwidget.review.evidence.status import Status
 from satwidget.review.intake.scope import describe
 from satwidget.review.results.report_data import ReportData
 from satwidget.review.workspace import Workspace
+from satwidget.validation.estimates import TITLES
 
 _LIBRARIES = ("satwidget", "numpy", "scipy", "pandas", "scikit-learn")
 
@@ -32,9 +36,12 @@ _LIBRARIES = ("satwidget", "numpy", "scipy", "pandas", "scikit-learn")
 def write_report(workspace: Workspace, path: PathName, figures: PathName | None, trail: PathName | None) -> list[Path]:
     destination = destination_of(path, "The report", [".html", ".htm"])
     data = workspace.report_data()
-    outlook, lines = outlook_of(data.summary.assessment, None), trail_of(data)
-    drawings = figures_of(data, outlook)
-    page = page_of(data, outlook.status, drawings, fingerprint_of(lines))
+    lines = trail_of(data)
+    if data.settings.sample:
+        drawings = validation_figures(data)
+    else:
+        drawings = figures_of(data, outlook_of(data.summary.assessment, data.summary.status, None))
+    page = page_of(data, data.summary.status, drawings, fingerprint_of(lines))
     writers: Writers = {destination: content_writer(page.encode())}
     if trail is not None:
         writers |= _trail_writer(lines, trail)
@@ -50,17 +57,29 @@ def write_report(workspace: Workspace, path: PathName, figures: PathName | None,
 
 def page_of(data: ReportData, status: Status, drawings: Mapping[str, Drawing], fingerprint: str) -> str:
     assessment, names = data.summary.assessment, pseudonyms(data.events)
+    if data.settings.sample:
+        template, own = (
+            "validation.html",
+            {"methods": ValidationMethods(data, status), "titles": TITLES, "with_interval": with_interval},
+        )
+    else:
+        template, own = (
+            "search.html",
+            {
+                "methods": Methods(data, status),
+                "assumption": assumption_of(status),
+                "claim": assessment.claim,
+                "observations": [one for one in outside_evidence(assessment) if one.tone != "unused"],
+            },
+        )
     decisions = [decision for own in data.summary.snapshot.by_reviewer.values() for decision in own]
-    return _template().render(
+    return _template(template).render(
+        **own,
         data=data,
         settings=data.settings,
         counts=data.counts,
         status=status,
         scope=describe(data.settings.scope),
-        assumption=assumption_of(status),
-        claim=assessment.claim,
-        observations=[one for one in outside_evidence(assessment) if one.tone != "unused"],
-        methods=Methods(data, status),
         figures=drawings,
         changes=changes_of(data),
         agreement=data.summary.agreement,
@@ -81,17 +100,18 @@ def _trail_writer(lines: list[dict[str, Any]], path: PathName) -> Writers:
     return {destination_of(path, "The audit trail", [".jsonl"]): content_writer(content)}
 
 
-def _template() -> jinja2.Template:
+def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "counted": counted,
         "percent": percent,
         "percent_down": percent_down,
+        "whole": lambda count: "not known" if math.isnan(count) else f"{count:,.0f}",
         "n": "{:,}".format,
         "base64": lambda content: b64encode(content).decode(),
     }
-    return environment.get_template("report.html")
+    return environment.get_template(name)
 
 
 def _time_sheet(data: ReportData, names: dict[str, str]) -> pd.DataFrame:

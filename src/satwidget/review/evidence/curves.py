@@ -12,7 +12,7 @@ from satwidget._checks import threshold_of
 from satwidget._wording import rounded
 from satwidget.review.evidence.assessment import Assessment
 from satwidget.review.evidence.choices import round_depths
-from satwidget.review.evidence.status import Status, status_of
+from satwidget.review.evidence.status import Status
 from satwidget.stopping.curves import Numbers
 from satwidget.stopping.planning import TARGETS
 from satwidget.stopping.reading import Mark
@@ -47,9 +47,9 @@ class Outlook:
     seconds_per_record: float | None
 
 
-def outlook_of(assessment: Assessment, pace: float | None, hidden: Sequence[int] = ()) -> Outlook:
+def outlook_of(assessment: Assessment, status: Status, pace: float | None, hidden: Sequence[int] = ()) -> Outlook:
     """The tables do not give away the label of any of the `hidden` records."""
-    status, hours = status_of(assessment, pace), np.nan if pace is None else pace / 3600
+    hours = np.nan if pace is None else pace / 3600
     source = "reference" if assessment.trusted_reference else "forecast" if assessment.has_forecast else "none"
     is_priced = assessment.has_forecast and not (assessment.snapshot.damage or status.outdated)
     stops, depths = _stops(assessment, hours, is_priced=is_priced), _depths(assessment, status, is_priced=is_priced)

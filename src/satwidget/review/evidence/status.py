@@ -87,6 +87,10 @@ class Status:
         "known cases"), its `depth` or number of `cases`, and the `records` and `hours` that it is expected to take.
     findings : tuple
         What the audit, the known cases and the reference each say, as a `topic`, `tone` and `text`.
+    size : int or None
+        In a validation, how many records the sample has. The state is then "confirmed" once all have their labels, and
+        "likely" while only deferrals, disputes, second labels or re-checks are left. `reviewed` and `found` count the
+        sample, the `proof` is "sample", and the target and the figures of recall are NaN.
 
     Examples
     --------
@@ -121,13 +125,14 @@ class Status:
     recall_estimate: float
     recall_interval: tuple[float, float]
     recall_bound: float
-    proof: Route
+    proof: Route | Literal["sample"]
     audit_bound: float | None
     drifted: bool
     message: str
     remarks: tuple[str, ...]
     choices: tuple[Choice, ...] = field(repr=False)
     findings: tuple[Finding, ...] = field(repr=False)
+    size: int | None = None
 
     def __str__(self) -> str:
         ways = (f"Expected reading to confirm it for {choice.title}: {choice.price}." for choice in self.choices)
@@ -136,6 +141,8 @@ class Status:
     @property
     def figures(self) -> str:
         """The counts, the forecast and the bound, in a line."""
+        if self.size is not None:
+            return f"{self.reviewed:,} of {self.size:,} read, {self.found:,} positive."
         imported = f" {self.imported:,} imported," if self.imported else ""
         copied = f" {self.copied:,} labelled as copies," if self.copied else ""
         among = f" of {self.patients:,} patients" if self.patients else ""

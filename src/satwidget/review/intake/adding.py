@@ -39,6 +39,7 @@ class Addition:
     """The source is read once to see what is new, and again to store that. A trained ranker takes a third pass."""
 
     def __init__(self, source: Source, columns: Mapping[str, Any], settings: Settings, paged: PagedNotes) -> None:
+        settings.check_is_search("takes no more notes: they had no chance to be drawn. Start another for all of them")
         form = NoteFormat.from_arguments({**settings.columns, "keep": settings.kept or None, **columns})
         self._comparison = comparison = Comparison(source, form, settings, paged)
         self._settings, self._stored, self._reader = settings, comparison.everything, comparison.reader

@@ -37,7 +37,7 @@ class Comparison:
     def __init__(self, source: Source, form: NoteFormat, settings: Settings, paged: PagedNotes) -> None:
         self._source = list(source) if isinstance(source, Iterator) else source
         self._form, self._settings, self._paged = form, settings, paged
-        has_other_scores = settings.ranker or settings.rescorings
+        has_other_scores = settings.ranker or settings.rescorings or settings.sample
         self._columns = [name for name in _COMPARED if name != "score" or not has_other_scores]
         #: All the review's notes, and the same in two parts.
         self.everything = paged.frame(with_withdrawn=True)

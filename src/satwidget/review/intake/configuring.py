@@ -10,7 +10,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.review.intake.amending import Change, amendment_of, completed, out_of_date
 from satwidget.review.intake.fields import check_kept_names
 from satwidget.review.intake.late_cases import check_late_cases
-from satwidget.review.log.events import Configured, DepthSet, ThresholdMoved
+from satwidget.review.log.events import Configured, DepthSet, SampleSized, ThresholdMoved
 from satwidget.review.log.known import known_records
 from satwidget.review.log.settings import Settings, frozen, without_identifiers
 from satwidget.review.log.settling import Settling
@@ -18,6 +18,7 @@ from satwidget.review.log.state import State
 from satwidget.review.log.transaction import LogTransaction
 from satwidget.stopping.design import AuditMode
 from satwidget.store import Transaction
+from satwidget.validation.sizing import Goal
 
 #: What may not change once the review is created, and why.
 _FIXED = {
@@ -26,6 +27,11 @@ _FIXED = {
     "find": "it decides what the stop counts",
     "ranker": "its scores decide the queue",
 }
+
+
+#: The arguments that steer a search for positives, and so have no place in a validation.
+_FOR_A_SEARCH = ("target", "depth", "audit", "known", "reference", "examples", "embeddings", "ranker", "learn", "find")
+_NO_STOP = "has no target, depth or audit. To change its size, call review.sample.resize"
 
 
 def changes_to(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,10 +69,19 @@ def configure(transaction: LogTransaction, reviewer: str, change: Change) -> Non
         set_depth(transaction, reviewer, changed.depth)
     if "audit" in changes:
         set_audit(transaction, reviewer, changed.audit)
+    if changed.goal and "goal" in changes:
+        set_goal(transaction, reviewer, Goal(**changed.goal))
+
+
+def set_goal(transaction: LogTransaction, reviewer: str, goal: Goal) -> None:
+    transaction.settings.sample_design()
+    if goal != transaction.state.goal:
+        transaction.append(SampleSized(reviewer=reviewer, goal=goal))
 
 
 def set_target(transaction: LogTransaction, reviewer: str, target: float) -> int:
     """Returns the revision that has it."""
+    transaction.settings.check_is_search(_NO_STOP)
     if target != transaction.state.target:
         transaction.append(ThresholdMoved(reviewer=reviewer, target=target))
     return transaction.revision
@@ -74,18 +89,28 @@ def set_target(transaction: LogTransaction, reviewer: str, target: float) -> int
 
 def set_depth(transaction: LogTransaction, reviewer: str, depth: int | None) -> int:
     """Returns the revision that has it."""
+    transaction.settings.check_is_search(_NO_STOP)
     if depth != transaction.state.depth:
         transaction.append(DepthSet(reviewer=reviewer, depth=depth))
     return transaction.revision
 
 
 def set_audit(transaction: LogTransaction, reviewer: str, mode: AuditMode) -> None:
+    transaction.settings.check_is_search(_NO_STOP)
     if mode != transaction.state.mixing.mode:
         transaction.append(transaction.state.audit_event(reviewer, mode))
 
 
+def check_fit_for_validation(settings: Settings) -> None:
+    if name := next((name for name in _FOR_A_SEARCH if getattr(settings, name) != getattr(Settings, name)), None):
+        cure = "To draw patients, name their column with group=." if name == "find" else f"Leave {name}= out."
+        raise SatwidgetError(f"A validation reads a random sample, so {name}= has no place in it. {cure}")
+
+
 def check_consistent(tables: Transaction, settings: Settings) -> None:
     """Refuses settings that do not go together, or that name notes which the review lacks."""
+    if settings.sample:
+        check_fit_for_validation(settings)
     learns = not settings.order.is_fixed
     known = Settling(settings.owner_numbers).with_siblings(known_records(tables, settings))
     if settings.reference is not None and not settings.scored:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,19 @@ import pandas as pd
 from satwidget._progress import Advance, progress, tell
 from satwidget.notes import NoteFormat, NoteReader, Source
 from satwidget.review.intake.arguments import unit_for
-from satwidget.review.intake.configuring import check_consistent
+from satwidget.review.intake.configuring import check_consistent, check_fit_for_validation
+from satwidget.review.intake.drawing import with_sample
 from satwidget.review.intake.keeping import store_kept, with_kept
+from satwidget.review.intake.predictions import Predictions
 from satwidget.review.intake.rankers import Ranker
 from satwidget.review.intake.starting_order import with_records
-from satwidget.review.log.events import Created, DepthSet, Event
+from satwidget.review.log.events import Created, DepthSet, Event, SampleSized
 from satwidget.review.log.paging import pages_of
 from satwidget.review.log.settings import Settings, without_identifiers
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import numbered
 from satwidget.store import Store, Transaction
+from satwidget.validation.sizing import Goal
 
 #: About this share of an import's time goes on reading. The rest is ranking and indexing.
 READING_SHARE = 0.8
@@ -45,21 +49,28 @@ class Setup:
     settings: Mapping[str, Any]
     ranker: Ranker
     profiles: Mapping[str, str]
+    predictions: Predictions | None = None
+
+    def shown(self, kept: pd.DataFrame) -> pd.DataFrame:
+        """Those of the further columns that are stored with the notes."""
+        return self.predictions.shown(kept) if self.predictions else kept
 
 
 def create_review(store: Store, source: Source, setup: Setup, reviewer: str) -> None:
     reader = NoteReader(source, setup.form)
     settings = Settings(**{"unit": unit_for(reader.named.get("group")), **setup.settings})
-    settings = with_kept(settings, reader.kept.columns)
+    settings = with_kept(settings, setup.shown(reader.kept).columns)
+    if setup.predictions:
+        check_fit_for_validation(settings)
     with progress("Importing notes") as advance, store.create() as tables:
         notes = _store_texts(tables, reader, advance)
-        store_kept(tables, settings, reader.kept)
+        store_kept(tables, settings, setup.shown(reader.kept))
         if setup.profiles:
             profiles = notes["id"].map(setup.profiles).dropna()
             tables.add_profiles(dict(zip(profiles.index.tolist(), profiles.tolist(), strict=True)))
             reader.counts.remarks["without text"] -= len(profiles)
         if settings.ranker:
-            scores = setup.ranker.scores(settings, _stored_texts(tables, notes))
+            scores = setup.ranker.scores(settings, _stored_texts(tables, "Scoring notes", notes))
             notes = notes.assign(score=np.where(notes["checksum"] == 0, np.nan, scores))
         notes, totals = with_records(notes, settings)
         reader.counts.remarks["outside the scope"] += totals["notes_left_out"]
@@ -73,6 +84,10 @@ def create_review(store: Store, source: Source, setup: Setup, reviewer: str) -> 
             "receipt": asdict(receipt),
             "learn": setup.settings.get("learn", not totals["scored"] and bool(notes["checksum"].any())),
         }
+        if setup.predictions:
+            texts = partial(_stored_texts, tables, "Looking for the keywords")
+            notes, sample = with_sample(notes, reader, setup.predictions, settings, texts)
+            found |= sample
         settings = replace(settings, **found)
         tables.add_notes(notes)
         advance(0.9)
@@ -89,6 +104,8 @@ def _start_log(tables: Transaction, settings: Settings, reviewer: str) -> None:
         events.append(State(Settings()).audit_event(reviewer, settings.audit))
     if settings.depth:
         events.append(DepthSet(reviewer=reviewer, depth=settings.depth))
+    if settings.goal:
+        events.append(SampleSized(reviewer=reviewer, goal=Goal(**settings.goal)))
     tables.put_settings(stored)
     tables.append(numbered(events, 0, tables.now))
 
@@ -107,8 +124,8 @@ def _store_texts(tables: Transaction, reader: NoteReader, advance: Advance) -> p
     return notes
 
 
-def _stored_texts(tables: Transaction, notes: pd.DataFrame) -> Iterator[str | None]:
-    with progress("Scoring notes") as advance:
+def _stored_texts(tables: Transaction, title: str, notes: pd.DataFrame) -> Iterator[str | None]:
+    with progress(title) as advance:
         for page in pages_of(notes.index.tolist()):
             yield from tables.texts_at(page)
             advance(page[0] / (notes.index[-1] + 1))

@@ -22,6 +22,7 @@ class Rescoring:
     """All that can be is worked out before colleagues have to wait for the lock."""
 
     def __init__(self, source: Any, options: Mapping[str, Any], settings: Settings, paged: PagedNotes) -> None:
+        settings.check_is_search("keeps no scores. To validate other ones, start another")
         form = NoteFormat.from_arguments({**options, "scores": source})
         if source is None or form.named().keys() - {"id", "score"}:
             raise SatwidgetError("Give a table of ids and scores. Of its columns, name only id= and score=.")

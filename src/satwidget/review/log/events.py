@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from satwidget.stopping.design import AuditMode
 from satwidget.stopping.ledger import Integers
 from satwidget.stopping.passes import Pass
+from satwidget.validation.sizing import Goal
 
 
 class BadEventError(Exception):
@@ -330,6 +331,21 @@ class VerdictShown(NoteEvent):
 
 class VerdictsListed(Event):
     kind, __slots__ = "verdicts listed", ()
+
+
+# A validation
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class SampleSized(Event):
+    kind = "sample sized"
+    goal: Goal
+
+
+class FlagsListed(Event):
+    """The flags of the records that were labelled by then."""
+
+    kind, __slots__ = "flags listed", ()
 
 
 # Conditions

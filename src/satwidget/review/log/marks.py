@@ -45,12 +45,12 @@ class Marks:
         return np.array(self._marks, dtype=np.uint16)
 
     def set(self, record: int, verdict: Verdict | None, is_positive: Mapping[str, bool]) -> None:
-        mark = _mark_of(verdict, is_positive) if verdict else 0
+        mark = mark_of(verdict, is_positive) if verdict else 0
         self.found += bool(mark & _POSITIVE) - bool(self._marks[record] & _POSITIVE)
         self._marks[record] = mark
 
 
-def _mark_of(verdict: Verdict, is_positive: Mapping[str, bool]) -> int:
+def mark_of(verdict: Verdict, is_positive: Mapping[str, bool]) -> int:
     outcome = verdict.is_positive(is_positive)
     if verdict.is_imported:
         origin = _IMPORTED | (_COPIED if isinstance(verdict.standing, Copied) else 0)

@@ -108,8 +108,8 @@ class Replay:
         try:
             stored = tables.settings()
             self.settings = upgrade.settings(stored)
-            # Either raises if it is garbled.
-            _ = self.settings.owner_numbers, self.settings.definitions
+            # Each raises if it is garbled.
+            _ = self.settings.owner_numbers, self.settings.definitions, self.settings.validation
         except (LookupError, TypeError, ValueError):
             raise self._damaged_settings() from None
         self.format, self.read_profiles = stored["format"], upgrade.profile_reader(stored)

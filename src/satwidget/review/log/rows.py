@@ -21,6 +21,7 @@ from satwidget.review.log.events import (
     Deferred,
     DepthSet,
     Event,
+    FlagsListed,
     Imported,
     Labelled,
     LabelsKept,
@@ -39,6 +40,7 @@ from satwidget.review.log.events import (
     Renumbered,
     Rescored,
     Retrained,
+    SampleSized,
     SecondLabel,
     ThresholdMoved,
     Undone,
@@ -53,6 +55,7 @@ from satwidget.stopping.design import AuditMode
 from satwidget.stopping.ledger import Integers
 from satwidget.stopping.passes import Pass
 from satwidget.store import EventRow
+from satwidget.validation.sizing import Goal
 
 Value = TypeVar("Value")
 
@@ -60,7 +63,9 @@ _DECISIONS = {
     kind.kind: kind for kind in (Labelled, Deferred, SecondLabel, Passed, Adjudicated, Rechecked, Imported, Copied)
 }
 _OTHER_NOTE_EVENTS = {kind.kind for kind in (Offered, Released, Undone, Annotated, Withdrawn, VerdictShown)}
-_BARE_EVENTS = {kind.kind: kind for kind in (RecheckCancelled, LabelsKept, AnswersSetAside, VerdictsListed)}
+_BARE_EVENTS = {
+    kind.kind: kind for kind in (RecheckCancelled, LabelsKept, AnswersSetAside, VerdictsListed, FlagsListed)
+}
 #: The kinds of `Renumbered`.
 RENUMBERING = NotesAdded.kind, Rescored.kind
 
@@ -93,6 +98,8 @@ def _detail_of(event: Event) -> dict[str, Any]:
             return {"share": share, "turn": event.turn, "seed": event.seed, **_without_blanks(never=event.mode == 0)}
         case DepthSet():
             return {"depth": event.depth}
+        case SampleSized():
+            return {"size": event.goal.size, "widths": dict(event.goal.widths)}
         case PassBegun(draws=draws):
             detail = {"seed": event.seed, "level": draws.level, "stakes": list(map(list, draws.stakes))}
             return detail | _without_blanks(anew=draws.anew, learnt=packed(event.learnt))
@@ -226,6 +233,8 @@ def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, An
             if detail["depth"] is not None and _typed(detail["depth"], int) < 1:
                 raise ValueError
             return DepthSet(**common, depth=detail["depth"])
+        case SampleSized.kind:
+            return SampleSized(**common, goal=Goal.of(detail["size"], detail["widths"] or None))
         case PassBegun.kind:
             stakes = tuple((_typed(end, int), _typed(stake, float)) for end, stake in detail["stakes"])
             if not (draws := Pass(float(detail["level"]), stakes, "anew" in detail)).is_sound():

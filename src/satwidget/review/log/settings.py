@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from satwidget.errors import SatwidgetError
 from satwidget.review.log.fields import Field, StoredFields
 from satwidget.review.log.packing import unpacked
+from satwidget.review.log.sample import SampleDesign, without_levels
 from satwidget.review.parts.orders import LearntOrder, Order, RandomOrder, ScoreOrder
 from satwidget.review.parts.records import Groups, Patients, Records
 from satwidget.stopping.design import AuditMode
@@ -75,6 +76,10 @@ class Settings:
     ranker: Mapping[str, Any] | None = field(default=None, repr=False)
     #: In a review of patients, the fields of `Patients`. Code that depends on that asks `records`.
     patients: Mapping[str, Any] | None = field(default=None, repr=False)
+    #: In a validation, how its sample is drawn. Code that depends on that asks `validation`.
+    sample: Mapping[str, Any] | None = field(default=None, repr=False)
+    #: The last size and widths of that sample that were passed as arguments. Those in force are in the log.
+    goal: Mapping[str, Any] | None = None
     unit: str = "notes"
     #: What was given for each role: a name, False for "there is none", or the several names of the text.
     columns: Mapping[str, Any] = field(default_factory=dict)
@@ -161,6 +166,23 @@ class Settings:
         return None if self.owner_numbers is None else int(self.owner_numbers.max()) + 1
 
     @cached_property
+    def validation(self) -> SampleDesign | None:
+        return None if self.sample is None else SampleDesign.of(self.sample, self.total)
+
+    def sample_design(self) -> SampleDesign:
+        """For what only a validation can do."""
+        if self.validation is None:
+            raise SatwidgetError(
+                "This review is a search for positives. For a sample, start one with satwidget.validate."
+            )
+        return self.validation
+
+    def check_is_search(self, what: str) -> None:
+        """For what a validation cannot do. `what` follows "so it"."""
+        if self.sample is not None:
+            raise SatwidgetError(f"This review is a validation, whose queue is a random sample, so it {what}.")
+
+    @cached_property
     def order(self) -> Order:
         svm = self.ranker if self.ranker and "terms" in self.ranker else None
         if self.learn:
@@ -200,6 +222,8 @@ def without_identifiers(settings: Mapping[str, Any]) -> dict[str, Any]:
         logged["embeddings"] = Path(model).name
     if patients := settings.get("patients"):
         logged["patients"] = {name: patients[name] for name in ("model", "enrolled", "top")}
+    if sample := settings.get("sample"):
+        logged["sample"] = without_levels(sample)
     if ranker := settings.get("ranker"):
         logged["ranker"] = ranker.get("name", "SvmRanker")
     counted = "known", "examples", "terms", "cues", "headings"

@@ -20,6 +20,7 @@ from satwidget.stopping.ledger import Covers
 from satwidget.stopping.proof import Proof
 from satwidget.stopping.ranks import Ranks
 from satwidget.stopping.reading import Marked, Reading
+from satwidget.validation.sizing import Goal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +30,7 @@ class Snapshot:
     revision: int
     settings: Settings
     design: Design
+    goal: Goal
     verdicts: Mapping[int, Verdict]
     by_reviewer: Mapping[str, Sequence[Decision]]
     outranked: Mapping[int, Decision]
@@ -40,8 +42,8 @@ class Snapshot:
     #: How many records have a label from before the criteria last changed: outdated, and said to stand.
     outdated: int
     kept: int
-    #: How many wait for a re-check.
-    to_recheck: int
+    #: The records that wait for a re-check.
+    due_again: frozenset[int]
     withdrawn_notes: frozenset[int]
     open: Mapping[int, Turn]
     marks: Marked
@@ -90,6 +92,7 @@ class Snapshot:
             design=Design(
                 ranking, state.target, settings.confidence, state.depth, state.mixing.mode, sample, order.is_fixed
             ),
+            goal=state.goal,
             verdicts=decisions.verdicts.copy(),
             by_reviewer={name: list(own.values()) for name, own in decisions.by_reviewer.items() if own},
             outranked=decisions.outranked.copy(),
@@ -99,7 +102,7 @@ class Snapshot:
             codebook_changes=state.codes.changes.copy(),
             outdated=outdated,
             kept=len(earlier) - outdated,
-            to_recheck=len(state.rechecks.queue),
+            due_again=frozenset(state.rechecks.queue),
             withdrawn_notes=frozenset(state.withdrawn),
             open=state.turns.open.copy(),
             marks=marks,
@@ -116,6 +119,10 @@ class Snapshot:
             scores=scores,
             damage=damage,
         )
+
+    @property
+    def to_recheck(self) -> int:
+        return len(self.due_again)
 
     @cached_property
     def reading(self) -> Reading:

@@ -19,6 +19,7 @@ from satwidget.review.log.events import (
     Decision,
     DepthSet,
     Event,
+    FlagsListed,
     Imported,
     LabelsKept,
     Lease,
@@ -31,6 +32,7 @@ from satwidget.review.log.events import (
     RecheckCancelled,
     Released,
     Renumbered,
+    SampleSized,
     ThresholdMoved,
     Undone,
     Withdrawn,
@@ -46,6 +48,7 @@ from satwidget.stopping.ledger import Integers
 from satwidget.stopping.mixing import Mixing
 from satwidget.stopping.passes import Pass
 from satwidget.stopping.reading import Mark, Marked
+from satwidget.validation.sizing import Goal
 
 #: An event that gave its reviewer a note to hold.
 Leased = Offered | Undone
@@ -78,6 +81,8 @@ class State:
         self.mixing = Mixing()
         self.target = Settings.target
         self.depth: int | None = None
+        #: Where a validation's sample ends, and the event at which its flags were last listed.
+        self.goal, self.flags_listed_at = Goal(), 0
         #: The target that known cases prove: the one in force at the first label, or when they were given after that.
         self.known_target: float | None = None
         #: Whether notes were added since the known cases were given, which then are no sample of all positives.
@@ -183,6 +188,10 @@ class State:
                 self.readings.add(event.reading)
             case AnswersSetAside():
                 self.prereading = None
+            case SampleSized():
+                self.goal = event.goal
+            case FlagsListed():
+                self.flags_listed_at = event.number
             case RecheckAsked():
                 self._ask_recheck(event)
             case RecheckCancelled():

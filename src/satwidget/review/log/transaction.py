@@ -63,8 +63,8 @@ class LogTransaction:
 
     @property
     def is_blind(self) -> bool:
-        """Whether ranks and scores would give away a draw of the audit, or a record that is labelled already."""
-        return self.state.may_offer_draws or bool(self.settings.double)
+        """Whether ranks and scores would give away a draw, or a record that is labelled already."""
+        return self.state.may_offer_draws or bool(self.settings.double or self.settings.sample)
 
     def ranks(self) -> Ranks:
         return self.settings.order.ranks(self.state.turns.chosen, self.state.draws.learnt_ranks)

@@ -9,6 +9,7 @@ alter tables can carry on. So one log may hold rows of several formats, and each
 | 3 | leases, second labels, fields, annotations, and patients' cards as tab-separated texts |
 | 4 | a lease's monotonic time, profiles, markups, kept columns, passes, the depth, more kinds of import, owners |
 | | in a profile, each result with its date, and each concept's points; a model's answers, replaced scores |
+| | a validation's sample |
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -25,6 +25,9 @@ class Shelf:
         with log.transaction() as transaction:
             transaction.check_undamaged()
             self.settings = settings = transaction.settings
+        settings.check_is_search(
+            "shows no model's answers. Pre-read in another review, and pass its answers as predicted="
+        )
         self.model, self._log, self._reviewer, self._learn = model, log, reviewer, learn
         reading = key_for(f"{model}\n{question_of(settings)}".encode())
         self._event = Preread(

@@ -1,4 +1,4 @@
-"""Which record gets the next turn: the best in the ranked queue, or a draw of the audit.
+"""Which record gets the next turn: the best in the ranked queue, a draw of the audit, or the next of a sample.
 
 The policy is asked only when its last step is over, so that nearly every key press costs a look-up and no more.
 """
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from satwidget.review.evidence.assessment import Assessor
+from satwidget.review.evidence.sample import Drawn
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.log.state import State
 from satwidget.review.log.transaction import LogTransaction
@@ -46,6 +47,9 @@ class Sampler:
 
     def pick(self, transaction: LogTransaction, chooser: Chooser) -> Pick | None:
         state, total = transaction.state, transaction.settings.total
+        if transaction.settings.sample:
+            record = Drawn(transaction.settings, state.goal, state.marks.copy(), state.turns.open).next()
+            return None if record is None else Pick(record, drawn=True)
         mode, first = state.mixing.mode, state.first_in_queue
         if mode == 0:
             self._plan = None
