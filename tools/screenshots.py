@@ -22,6 +22,7 @@ IN_THE_MANUAL = {
     "search",
     "prereading",
     "depth",
+    "validation",
     "problems",
     "team",
     "adjudication",

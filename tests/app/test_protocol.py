@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import pytest
 
-from satwidget.app import downloads, folder, preview, reading, updates, widget, wording
+from satwidget.app import downloads, folder, preview, reading, updates, validating, widget, wording
 from satwidget.widgets.channel import Channel
 from tests.widgets.test_protocol import members_of
 
@@ -19,6 +19,7 @@ MESSAGES = {
     "Standing": widget.Standing,
     "Started": widget.Started,
     "Update": updates.Update,
+    "ValidationDraft": validating.ValidationDraft,
 }
 
 

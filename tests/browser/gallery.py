@@ -30,6 +30,12 @@ def synthetic_reader(text, question):
     found = re.search(r"[^.\\n]* (\\d+) minutes[^.]*", text)
     return sw.prereading.Answer(0.9, found[0], {"Minutes": int(found[1])}) if found else sw.prereading.Answer(0.1)
 preread.preread(synthetic_reader, top=50)
+large["rule"] = large.text.str.contains("lorazepam|midazolam|diazepam")
+validation = sw.validate("rule.review", large, predicted=["score", "rule"], cutoff=-0.4, size=600, seed=1,
+                         group="encounter_id", labels=sw.demo.LABELS, criteria=sw.demo.CRITERIA, reviewer="AB")
+with validation.transaction():
+    for note in (validation.next() for _ in range(425)):
+        validation.label(note.id, truth[note.id])
 events, eligible = sw.demo.hospital(600)
 model = sw.matching.PatientRanker().fit(events, eligible[:6])
 visits = pd.DataFrame({"date": ["2020-03-02", "2020-03-20", "2020-06-01"], "patient": "synthetic", "text": [
@@ -43,6 +49,7 @@ CELLS = {
     "chart": "charts",
     "prereading": "preread",
     "depth": "deep",
+    "validation": "validation",
     "team": "team",
     "adjudication": "team.adjudication()",
     "settings": "team.settings_panel()",
@@ -110,6 +117,17 @@ def _depth(notebook, widget):
     notebook.page.keyboard.press("Escape")
 
 
+def _validation(notebook, widget):
+    yield None
+    widget.get_by_role("tab", name="Errors").click()
+    widget.get_by_role("button", name="List the false").click()
+    widget.locator(".sw-errors button").first.click()
+    yield "errors"
+    widget.get_by_role("tab", name="Plan").click()
+    expect(widget.locator(".sw-planned")).to_be_visible()
+    yield "sizes"
+
+
 def _team(notebook, widget):
     widget.get_by_role("button", name="Plots").click()
     widget.get_by_role("tab", name="Team").click()
@@ -130,6 +148,7 @@ _READY = {
     "chart": ".sw-passage",
     "depth": ".sw-ways:not([hidden])",
     "prereading": ".sw-quoted",
+    "validation": _LINE,
     "team": ".sw-text",
     "adjudication": ".sw-votes div",
     "settings": ".sw-field-card",
@@ -142,4 +161,11 @@ _READY |= {
     "parts": "table",
 }
 _FRAMES = {"chart": ".sw", "settings": ".sw-settings-alone"}
-_STEPS = {"workbench": _workbench, "chart": _chart, "depth": _depth, "team": _team, "settings": _settings}
+_STEPS = {
+    "workbench": _workbench,
+    "chart": _chart,
+    "depth": _depth,
+    "validation": _validation,
+    "team": _team,
+    "settings": _settings,
+}

@@ -10,7 +10,7 @@ from tests.samples import ranked_notes
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_no_serious_violation_in_any_widget(lab, browser, scheme):
     faults = {name: serious_faults(page, ".sw") for name, page, _ in states(lab, browser, scheme)}
-    assert len(faults) == 21
+    assert len(faults) == 24
     assert {name: found for name, found in faults.items() if found} == {}
 
 

@@ -19,6 +19,7 @@ from satwidget.widgets import (
     note_messages,
     panel_messages,
     review_widget,
+    sample_messages,
     search_messages,
     text_messages,
     watcher,
@@ -26,6 +27,12 @@ from satwidget.widgets import (
 
 PROTOCOL = "".join(file.read_text(encoding="utf-8") for file in (Path(__file__).parents[2] / "js/src/kernel").iterdir())
 MESSAGES = {
+    "Algorithm": sample_messages.AlgorithmView,
+    "Difference": sample_messages.Difference,
+    "ErrorRow": sample_messages.ErrorRow,
+    "GoalDraft": sample_messages.GoalDraft,
+    "Sample": sample_messages.SampleView,
+    "SamplePlan": sample_messages.SamplePlan,
     "ChartNotes": chart_messages.ChartView,
     "Choice": Choice,
     "Codebook": codebook_messages.CodebookView,
@@ -78,5 +85,5 @@ def test_the_kernel_answers_the_requests_that_the_browser_makes():
     answers = {
         name for widget in (Annotator, Figure, ReviewWidget) for name in dir(widget) if name.startswith("answer_")
     }
-    requests = members_of("Requests") | members_of("AnnotatorRequests") | members_of("CodebookRequests")
+    requests = set().union(*(members_of(f"{kind}Requests") for kind in ("", "Annotator", "Codebook", "Sample")))
     assert {f"answer_{request}" for request in requests} == answers

@@ -15,18 +15,18 @@ const MEASURES: [string, string][] = [
 
 /** The boxes that say where a sample ends. They change `draft` in place. */
 export function goalBoxes(draft: GoalDraft): HTMLElement {
-  const box = (name: string, part: "size" | "width", hint = "") =>
+  const box = (name: string, part: "size" | "width") =>
     captioned(
       name,
       textBox(name, draft[part], (value) => {
         draft[part] = value;
       }),
-      hint,
     );
   const measure = new Choice<string>("For the interval of", (value) => {
     draft.measure = value;
   }).offer(MEASURES, draft.measure);
-  const boxes = [box("How many to read", "size"), box("Or until a width of", "width", "points"), measure.element];
-  const about = "The interval from 75% to 85% is 10 points wide. With both, the sample ends at whichever comes first.";
+  const boxes = [box("How many to read", "size"), box("Or until a width of", "width"), measure.element];
+  const about =
+    "From 75% to 85% is a width of 10. With a number in both boxes, the sample ends at whichever comes first.";
   return h("div", { class: "sw-goal" }, ...boxes, h("small", {}, about));
 }

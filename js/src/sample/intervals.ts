@@ -20,13 +20,13 @@ export class Intervals {
       row.style.setProperty("--sw-low", place(low));
       row.style.setProperty("--sw-high", place(high));
       row.style.setProperty("--sw-estimate", place(estimate ?? (low + high) / 2));
-      setText(row.cells[2] as HTMLElement, estimate === null ? "–" : figure);
-      setText(row.cells[3] as HTMLElement, interval);
+      setText(row.cells[1] as HTMLElement, estimate === null ? "–" : figure);
+      setText(row.cells[2] as HTMLElement, interval);
     });
   }
 }
 
 function newRow(name: string): HTMLTableRowElement {
   const bar = h("div", { class: "sw-interval", "aria-hidden": "true" });
-  return h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, bar), h("td"), h("td"));
+  return h("tr", {}, h("th", { scope: "row" }, name, bar), h("td"), h("td"));
 }

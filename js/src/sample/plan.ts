@@ -5,8 +5,8 @@ import { keepFresh, panel } from "../panels/panel";
 import { goalBoxes } from "./goal";
 
 const REMARK =
-  "The last three columns are the widths to expect, in percentage points. They start from a PPV and a sensitivity " +
-  "of 80%, and follow the labels. The time is at your pace, or a minute a record until that is known.";
+  "The arrow marks this sample. The last three columns are the widths to expect, in percentage points. They start " +
+  "from a PPV and a sensitivity of 80%, and follow the labels. The time is at your pace, or at first a minute each.";
 
 /** What samples of several sizes cost and give, and the way to enlarge this one. */
 export function samplePlan(review: Review): HTMLElement {
@@ -40,7 +40,7 @@ function costTable({ rows, size }: SamplePlan): HTMLElement {
   const element = table(
     ["To read", "Time", "PPV", "Sensitivity", "Prevalence"],
     rows.map(({ charts, hours, ppv, sensitivity, prevalence }) => [
-      `${count(charts)}${charts === size ? " (planned)" : ""}`,
+      `${count(charts)}${charts === size ? " ◀" : ""}`,
       duration(hours),
       ...[ppv, sensitivity, prevalence].map(points),
     ]),

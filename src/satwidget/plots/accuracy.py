@@ -30,7 +30,7 @@ def intervals_chart(rows: pd.DataFrame) -> alt.LayerChart:
     algorithms = list(dict.fromkeys(rows["algorithm"]))
     legend = alt.Legend(title=None, orient="top") if len(algorithms) > 1 else None
     base = alt.Chart(rows).encode(
-        y=alt.Y("name:N", title=None, sort=list(dict.fromkeys(rows["name"]))),
+        y=alt.Y("name:N", title=None, sort=list(dict.fromkeys(rows["name"])), scale=alt.Scale(paddingInner=0.45)),
         yOffset=alt.YOffset("algorithm:N", sort=algorithms),
         color=alt.Color("algorithm:N", scale=alt.Scale(domain=algorithms, range=PALETTE), legend=legend),
     )
@@ -41,19 +41,15 @@ def intervals_chart(rows: pd.DataFrame) -> alt.LayerChart:
 
 
 def _bands(rows: Rows, x: alt.X) -> list[alt.Chart]:
-    legend = alt.Legend(title=None, orient="top", offset=4, symbolType="stroke", symbolSize=300)
-    colours, base = alt.Scale(domain=_CURVES, range=[BLUE, ORANGE]), alt.Chart(rows).encode(x=x)
+    legend = alt.Legend(title=None, orient="top", offset=4, symbolType="stroke", symbolSize=300, symbolOpacity=1)
+    colour = alt.Color("name:N", scale=alt.Scale(domain=_CURVES, range=[BLUE, ORANGE]), legend=legend)
+    dash = alt.StrokeDash("name:N", scale=alt.Scale(domain=_CURVES, range=DASHES), legend=legend)
+    base = alt.Chart(rows).encode(x=x, color=colour)
 
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=_SHARES)
 
     return [
-        base.mark_area(opacity=0.18, aria=False).encode(
-            y=y("low"), y2="high:Q", fill=alt.Fill("name:N", scale=colours, legend=None)
-        ),
-        base.mark_line(strokeWidth=2, aria=False).encode(
-            y=y("estimate"),
-            stroke=alt.Stroke("name:N", scale=colours, legend=legend),
-            strokeDash=alt.StrokeDash("name:N", scale=alt.Scale(domain=_CURVES, range=DASHES), legend=legend),
-        ),
+        base.mark_area(opacity=0.18, aria=False).encode(y=y("low"), y2="high:Q"),
+        base.mark_line(strokeWidth=2, aria=False).encode(y=y("estimate"), strokeDash=dash),
     ]

@@ -49,7 +49,8 @@ class Cell:
 
     def _weights(self, read: Numbers) -> Numbers:
         """For how many unread records each that is read stands."""
-        return np.asarray(np.divide(self.stratum_sizes - read, read, out=np.zeros(len(read)), where=read > 0))
+        unread = np.maximum(self.stratum_sizes - read, 0)
+        return np.asarray(np.divide(unread, read, out=np.zeros(len(read)), where=read > 0))
 
     def _draws(self, positive: Numbers, negative: Numbers, random: np.random.RandomState, count: int) -> Numbers:
         unread = round(self.size - self.unseen - positive.sum() - negative.sum())

@@ -12,7 +12,7 @@ from satwidget.outputs.report.flow import cohort_stages
 from satwidget.outputs.report.paragraph import Paragraph
 from satwidget.plots import cutoff_chart, flow_chart, intervals_chart
 from satwidget.review.evidence.accuracy import curves_of
-from satwidget.review.evidence.sample_status import in_words, widths_in_words
+from satwidget.review.evidence.sample_status import widths_in_words
 from satwidget.review.log.events import Decision, FlagsListed, SampleSized, SecondLabel
 from satwidget.review.results.report_data import ReportData
 from satwidget.validation.estimates import TITLES, UNSURE
@@ -20,7 +20,7 @@ from satwidget.validation.sizing import FIRST_LOOK, LOOK_EVERY
 
 
 class ValidationMethods(Paragraph):
-    """In the order of STARD: the participants, the index test, the reference standard, the analysis, the results."""
+    """In the order of STARD: the participants, the index test, the reference standard and the analysis."""
 
     def _parts(self) -> list[Iterable[str]]:
         self._progress, data = self._data.summary.progress, self._data
@@ -38,7 +38,6 @@ class ValidationMethods(Paragraph):
             revisions.rechecks(data),
             self._unblinding(),
             self._analysis(),
-            self._results(),
         ]
 
     def _grouping(self) -> str:
@@ -132,10 +131,6 @@ class ValidationMethods(Paragraph):
             )
         else:
             yield "No record that was drawn was left indeterminate."
-
-    def _results(self) -> Iterator[str]:
-        if self._status.reviewed and not self._status.outdated:
-            yield in_words(self._accuracy, ("ppv", "npv", "sensitivity", "specificity"), "was")
 
 
 def validation_figures(data: ReportData) -> dict[str, Drawing]:

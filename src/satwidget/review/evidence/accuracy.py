@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from satwidget._wording import listed
 from satwidget.errors import SatwidgetError
 from satwidget.review.log.sample import SampleDesign
 from satwidget.validation.estimates import FEW_DRAWS, TITLES, Tally, counts_of, frame_of
@@ -86,7 +87,8 @@ class Accuracy:
     def stratum_names(self) -> list[str]:
         names, bands = np.array(self.design.names), int((~self.strata.is_flagged).sum())
         patterns = self.strata.flags[self.strata.is_flagged]
-        flagged = ["flagged" if len(names) == 1 else f"flagged by {' and '.join(names[own])}" for own in patterns]
+        flagged = [f"flagged by {listed(names[own].tolist())}{'' if own.all() else ' only'}" for own in patterns]
+        flagged = flagged if len(names) > 1 else ["flagged"]
         return [*flagged, *(f"not flagged, band {band + 1}" if bands > 1 else "not flagged" for band in range(bands))]
 
     def by_cutoff(self, algorithm: int) -> pd.DataFrame:

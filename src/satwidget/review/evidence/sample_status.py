@@ -1,11 +1,11 @@
 """Where a validation stands, in words. While any record waits for a label, nothing here depends on its flag."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from satwidget._wording import counted, listed, percent, were
+from satwidget._wording import listed, percent
 from satwidget.review.evidence.accuracy import Accuracy
 from satwidget.review.evidence.assessment import Assessment
 from satwidget.review.evidence.sample import Progress
@@ -64,14 +64,14 @@ def with_interval(estimate: float, low: float, high: float, *, signed: bool = Fa
     return f"{estimate:.{digits}%} ({low:.{digits}%} to {high:.{digits}%})"
 
 
-def in_words(accuracy: Accuracy, measures: Iterable[str] = ("ppv", "sensitivity"), verb: str = "is") -> str:
-    """These measures of each algorithm, and the prevalence."""
+def in_words(accuracy: Accuracy) -> str:
+    """The PPV and the sensitivity of each algorithm, and the prevalence."""
     names, sentences = accuracy.design.names, []
     for at, name in enumerate(names):
         frame = accuracy.of_one(at)
-        parts = [f"the {NAMES[measure]} {verb} {with_interval(*frame.loc[measure])}" for measure in measures]
+        parts = [f"the {NAMES[measure]} is {with_interval(*frame.loc[measure])}" for measure in ("ppv", "sensitivity")]
         sentences.append(f"For “{name}”, {listed(parts)}.")
-    return " ".join([*sentences, f"The prevalence {verb} {with_interval(*frame.loc['prevalence'])}."])
+    return " ".join([*sentences, f"The prevalence is {with_interval(*frame.loc['prevalence'])}."])
 
 
 def widths_in_words(goal: Goal, verb: str = "is") -> str:
@@ -92,9 +92,11 @@ def _message(state: StopState, assessment: Assessment, progress: Progress) -> st
     if progress.snapshot.outdated:
         return f"Nothing can be estimated yet. {assessment.claim.suspension}"
     sample = f"random sample of {progress.size:,} of these {settings.total:,} {settings.unit}"
-    until = f"Keep reading: these {settings.total:,} {settings.unit} are drawn at random until {widths_in_words(goal)}."
+    way = f"this is a blind, {sample}"
+    if goal.widths:
+        way = f"these {settings.total:,} {settings.unit} are drawn at random until {widths_in_words(goal)}"
     message = {
-        "continue": until if goal.widths else f"Keep reading: this is a blind, {sample}.",
+        "continue": f"Keep reading: {way}.",
         "likely": f"Nearly complete: the {sample} is read, but some still wait for a label.",
         "confirmed": f"Complete: the {sample} is read.",
     }[state]

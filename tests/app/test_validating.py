@@ -1,0 +1,52 @@
+import pytest
+
+import satwidget as sw
+from tests.app.page import Page
+from tests.review.validation.cohort import flagged_notes
+
+
+@pytest.fixture
+def start(tmp_path):
+    notes = flagged_notes().rename(columns={"flag": "prediction"}).drop(columns="truth")
+    notes.assign(points=notes.risk * 100).to_csv(tmp_path / "notes.csv", index=False)
+    page = Page(tmp_path / "notes.csv")
+
+    def start(predicted, cutoff="", mode="notes", **goal):
+        page.preview(mode=mode)
+        validation = {
+            "predicted": predicted,
+            "cutoff": cutoff,
+            "goal": {"size": "", "width": "", "measure": "ppv"} | goal,
+        }
+        form = {"reading": page.reading, "codebook": page.site["codebook"], "target": "80", "model": ""}
+        return page.ask("start", name=page.name, reviewer="AB", validation=validation, **form)
+
+    return start
+
+
+def test_the_form_starts_a_validation(start, tmp_path):
+    assert start(["prediction", "points"], "37,5", "charts", size="1,000", width="12.5")["question"] is None
+    with sw.Review(tmp_path / "notes.csv.review") as study:
+        assert (
+            "134 patients are drawn at random until the interval of the PPV is at most 12.5" in study.status().message
+        )
+        assert [one.cutoff for one in study.settings.validation.algorithms] == [None, 37.5]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "about", "words"),
+    [
+        ({"predicted": [], "size": "50"}, "predicted", "what the algorithm flagged"),
+        ({"predicted": ["points"], "size": "50"}, "cutoff", "neither yes and no nor probabilities"),
+        ({"predicted": ["mrn"], "size": "50"}, "predicted", "Value number 1"),
+        ({"predicted": ["risk"]}, "", "Type how many to read"),
+        ({"predicted": ["risk"], "size": "many"}, "", "whole number"),
+        ({"predicted": ["risk"], "width": "120"}, "", "percentage points"),
+        ({"predicted": ["risk"], "size": "50", "mode": "patients"}, "", "whole chart"),
+    ],
+)
+def test_what_is_missing_or_wrong_is_asked_about(start, tmp_path, arguments, about, words):
+    question = start(**arguments)["question"]
+    assert question["about"] == about
+    assert words in question["problem"]
+    assert not sw.Review.exists(tmp_path / "notes.csv.review")
