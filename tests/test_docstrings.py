@@ -70,6 +70,12 @@ def notes():
 def ready_names(name, notes, tmp_path, monkeypatch):
     """What an example may use without making it, in a working folder of its own. Only a review's members get any."""
     monkeypatch.chdir(tmp_path)
+    if name.startswith("Sample."):
+        flagged = notes.assign(rule=notes["text"].str.contains("lorazepam|midazolam|diazepam"))
+        arguments = {"predicted": ["rule", "score"], "cutoff": 0, "group": "encounter_id", "size": 50}
+        with sw.validate("two.review", flagged, **arguments) as study:
+            yield {"sw": sw, "study": study}
+        return
     if not name.startswith(("Review.", "Codebook.", "Answers.")):
         yield {}
         return

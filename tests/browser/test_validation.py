@@ -12,7 +12,8 @@ from tests.samples import SECRET
 
 def test_a_validation_is_read_explored_corrected_and_enlarged(run):
     notes = flagged_notes()
-    cell = 'import satwidget as sw\nsw.validate("test.review", "notes.csv", predicted=["risk", "flag"], cutoff=0.3, size=70, seed=1)'
+    arguments = 'predicted=["risk", "flag"], cutoff=0.3, size=70, seed=1'
+    cell = f'import satwidget as sw\nsw.validate("test.review", "notes.csv", {arguments})'
     notebook = run([cell], notes.drop(columns="truth"))
     page, panel = notebook.page, notebook.page.get_by_role("tabpanel", name="Accuracy")
     ppv = panel.get_by_role("row", name="PPV").first

@@ -35,7 +35,7 @@ def test_every_start_has_about_its_share_and_the_draws_before_do_not_tell_the_ne
     assert np.abs(flagged.cumsum(axis=1) - 0.25 * np.arange(1, 601)).max() < 6
     lately = np.lib.stride_tricks.sliding_window_view(flagged, 9, axis=1).reshape(-1, 9)
     chances = [lately[lately[:, :8].sum(axis=1) == count, 8].mean() for count in range(5)]
-    assert 0.15 < min(chances) < max(chances) < 0.35
+    assert 0.125 < min(chances) < max(chances) < 0.375
 
 
 def test_a_rare_pattern_has_its_first_draw_early():

@@ -21,7 +21,7 @@ _TARGET = "Positives to find"
 def validation_from(notes: Path, reading: Reading, codebook: CodebookDraft, validation: ValidationDraft) -> Setup:
     predictions, form = validation.predictions(notes, reading), NoteFormat(**reading.arguments())
     if form.score in validation.predicted:
-        # The form may have guessed that, and a column of yes and no cannot be read as scores.
+        # The form may have guessed that. A prediction may be spelt in ways that a score may not.
         form = replace(form, score=False)
     return setup_of(predictions, form, Ranker(), None, codebook.arguments() | reading.settings())
 

@@ -72,6 +72,8 @@ class SimulatedReviewer:
                     raise SatwidgetError("This review is not of that synthetic cohort. Pass the same notes.")
                 review.label(note.id, self._truth[note.id])
                 given += 1
+            if review.settings.validation:
+                return f"Stopped after {given:,} label(s): the sample is read. To go on, enlarge it."
         if given:
             return f"Stopped after {given:,} label(s): the stop is confirmed."
         return "The stop is confirmed already, so there is nothing to play. To go on, ask for a higher recall."

@@ -88,6 +88,13 @@ def may_hold_text(table: Table, positions: list[int]) -> bool:
     return False
 
 
+def starts_with_words(table: Table, position: int) -> bool:
+    """Whether the top of this column has values, and no digit in any of them."""
+    batch = next(table.batches([position], Counts()), None)
+    texts = cells.without_blanks(cells.written(batch.columns[0])).drop_null() if batch else []
+    return bool(len(texts)) and not cells.matches(texts, r"\d").any()
+
+
 def layout_columns(table: Table) -> dict[str, int]:
     at = {plain(name): position for position, name in enumerate(table.header)}
     found = {role: at[name] for role, names in _LAYOUT.items() for name in reversed(names) if name in at}

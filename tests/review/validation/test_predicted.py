@@ -20,8 +20,22 @@ def expected(notes, by="id"):
 
 @pytest.mark.parametrize(
     "words",
-    [("Yes", "no"), (" Y", "N "), ("TRUE", "FALSE"), ("t", "f"), ("1", "0"), ("1.0", "0.0"), ("+", "-"), ("1", "-1")]
-    + [("x", ""), ("1", "NULL"), ("Checked", "Unchecked"), ("WAHR", "FALSCH"), ("case", "control"), ("0,9", "0,25")],
+    [
+        ("Yes", "no"),
+        (" Y", "N "),
+        ("TRUE", "FALSE"),
+        ("t", "f"),
+        ("1", "0"),
+        ("1.0", "0.0"),
+        ("+", "-"),
+        ("1", "-1"),
+        ("x", ""),
+        ("1", "NULL"),
+        ("Checked", "Unchecked"),
+        ("WAHR", "FALSCH"),
+        ("case", "control"),
+        ("0,9", "0,25"),
+    ],
 )
 def test_a_column_of_a_file_may_spell_yes_and_no_in_any_usual_way(validate, notes, tmp_path, words):
     notes = notes[:40]
@@ -96,7 +110,7 @@ def test_the_answers_of_a_prereading_are_an_algorithm(validate, notes, tmp_path)
     ("arguments", "message"),
     [
         ({"predicted": "flags"}, "There is no column 'flags'.*Correct predicted="),
-        ({"predicted": "text"}, "Value number 1 of the prediction 'text' is not a finite number"),
+        ({"predicted": "text", "text": "text"}, "Value number 1 of the prediction 'text' is not a finite number"),
         ({"predicted": "word"}, "Value number 3 of the prediction 'word' is neither yes nor no"),
         ({"predicted": "gaps"}, "missing for 1 of the 400 notes"),
         ({"predicted": "coded"}, "neither yes and no nor probabilities"),
