@@ -30,7 +30,7 @@ plugins:
             filters: ["!^_", "!^(fit_rows|fit_cohorts|scores_of|patients_of|check_fitted)$"]
 nav:
   - index.md
-  - Start: [installing.md, no-code.md, reviewing.md, charts.md, searching.md, workshop.md]
+  - Start: [installing.md, no-code.md, reviewing.md, charts.md, searching.md, validating.md, workshop.md]
   - Review: [importing.md, documents.md, labels.md, fields.md, ranking.md, prereading.md, stopping.md, team.md, codebook.md, withdrawing.md, exporting.md, report.md]
   - Methods: [statistics.md, saturation.md, conditions.md, annotating.md, matching.md, spark.md]
   - Reference: [glossary.md, files.md, privacy.md, benchmarks.md, api.md, changelog.md, developing.md]

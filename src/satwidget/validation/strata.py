@@ -59,7 +59,7 @@ class Strata:
     def turns(self, seed: str) -> Integers:
         """The stratum of each draw, until all records are drawn.
 
-        Reviews and trails store only the seed, so this may never change. docs/validating.md has it in words.
+        Reviews and trails store only the seed, so this may never change. docs/statistics.md has it in words.
         """
         times = []
         for stratum, (size, share) in enumerate(zip(self.sizes.tolist(), self.shares.tolist(), strict=True)):
