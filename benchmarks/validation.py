@@ -1,6 +1,7 @@
 """Validation on synthetic cohorts: do the intervals cover, and how wide are they beside a simple random sample's?"""
 
 import argparse
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import product
@@ -125,9 +126,12 @@ def main():
     with ProcessPoolExecutor() as pool:
         paired = pool.map(paired_row, [(prevalence, *run) for prevalence in PREVALENCES])
         cases = [(*case[1:], case[0], *run) for case in product(designs, PREVALENCES, ALGORITHMS)]
-        rows = pd.DataFrame(pool.map(row_of, cases))
+        rows = []
+        for row in pool.map(row_of, cases):
+            rows.append(row)
+            print(f"{len(rows)} of {len(cases)}: least coverage {min(map(row.get, MEASURES)):.3f}", file=sys.stderr)
     print("Coverage of the 95% intervals, and their mean width over that of a simple random sample's Wilson interval")
-    print(rows.round(3).to_string(index=False, na_rep=""))
+    print(pd.DataFrame(rows).round(3).to_string(index=False, na_rep=""))
     print("\nCoverage with two algorithms")
     print(pd.concat(paired).round(3).to_string())
 
