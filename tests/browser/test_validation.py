@@ -67,10 +67,14 @@ def test_a_validation_is_read_explored_corrected_and_enlarged(run):
 
 
 def test_a_validation_needs_no_code(browser, tmp_path):
-    flagged_notes().drop(columns="truth").to_csv(file := tmp_path / "notes.csv", index=False)
+    notes = flagged_notes().drop(columns="truth").rename(columns={"risk": "score"})
+    notes.to_csv(file := tmp_path / "notes.csv", index=False)
     with opened(browser, file, tmp_path) as tab:
+        score = tab.app.get_by_role("region", name="Preview").get_by_text("Score", exact=True)
+        expect(score).to_be_visible()
         tab.fill({"Your name": "AB", "Validate an algorithm": True})
         expect(tab.box("Positives to find")).to_be_hidden()
+        expect(score).to_be_hidden()
         tab.click("Start")
         expect(tab.refusal).to_contain_text("what the algorithm flagged")
         tab.app.get_by_role("group", name="flags or scores").get_by_label("flag").check()

@@ -20,3 +20,12 @@ def test_the_simulated_reviewer_labels_truly_under_its_own_name_until_the_stop(o
     labelled = review.to_frame().dropna(subset="label")
     assert labelled.label.tolist() == notes.truth[labelled.index].tolist()
     assert set(labelled.reviewer) == {"simulated reviewer"}
+
+
+def test_the_simulated_reviewer_reads_a_sample_to_its_end(tmp_path, capsys):
+    notes = sw.demo.cohort(encounters=50)
+    arguments = {"predicted": "score", "cutoff": 0, "size": 20, "labels": sw.demo.LABELS}
+    with sw.validate(tmp_path / "sample.review", notes, **arguments) as study:
+        sw.demo.SimulatedReviewer(study, notes, per_second=10_000).play()
+        assert study.status().stop
+    assert "after 20 label(s): the sample is read" in capsys.readouterr().err

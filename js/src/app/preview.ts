@@ -15,7 +15,7 @@ export function questionOf({ problem, cure }: Question): HTMLElement {
 }
 
 function noteOf({ text, details, receipt, is_cut }: FirstNote): HTMLElement[] {
-  const pairs = details.map(([title, value]) => h("span", {}, h("small", {}, title), " ", value));
+  const pairs = details.map(([title, value]) => h("span", { "data-detail": title }, h("small", {}, title), " ", value));
   const blank = h("small", {}, "This note has no text. A reviewer sees what stands above.");
   const scope = is_cut ? "In the top of the file. Start reads the rest." : "In the whole file";
   return [

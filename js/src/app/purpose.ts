@@ -29,7 +29,7 @@ export class PurposeEditor {
     this.#cutoff.classList.add("sw-short");
     this.validation = h(
       "div",
-      { class: "sw-app-questions" },
+      { class: "sw-app-questions sw-of-validation" },
       section("What to validate", h("span", {}, PREDICTED), this.#predicted, this.#cutoff),
       section("The sample", goalBoxes(draft.validation.goal)),
     );

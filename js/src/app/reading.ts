@@ -18,7 +18,7 @@ const ROLES: Record<Role, [caption: string, without: string]> = {
 const MODES: [string, Mode, string][] = [
   ["Each note", "notes", "Every note gets a label of its own."],
   ["Each encounter or group", "groups", "One label covers all the notes of an encounter."],
-  ["Each patient's whole chart", "charts", "A chart opens at its best note, and one label covers the patient."],
+  ["Each patient's whole chart", "charts", "You move through a patient's notes, and one label covers them all."],
   ["Find patients", "patients", "You label notes, and the first positive one settles its patient."],
 ];
 

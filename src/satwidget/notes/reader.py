@@ -101,6 +101,10 @@ class NoteReader:
         return None if self._form.id is False else self._scan.columns["id"]
 
     @property
+    def decimal(self) -> str | None:
+        return self._form.decimal
+
+    @property
     def is_cut(self) -> bool:
         """Whether rows were left unread, as `TopOfTables` leaves them."""
         return self._tables.is_cut

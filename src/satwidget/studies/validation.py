@@ -9,7 +9,7 @@ import pandas as pd
 
 from satwidget._files import PathName
 from satwidget._progress import tell
-from satwidget._wording import duration
+from satwidget._wording import duration, were
 from satwidget.answers import Answers
 from satwidget.api import Review
 from satwidget.errors import SatwidgetError
@@ -122,10 +122,8 @@ def _outlook(study: Review, *, by_width: bool) -> str:
     widths = (
         f"{100 * planned[name]:.{0 if planned[name] >= 0.1 else 1}f}" for name in ("ppv", "sensitivity", "prevalence")
     )
-    design = study.settings.sample_design()
-    strangers = f" {design.without_notes:,} id(s) of the predictions have no note, and are left out." * bool(
-        design.without_notes
-    )
+    count = study.settings.sample_design().without_notes
+    strangers = f" Of the ids with a prediction, {were(count)} left out for having no note." if count else ""
     ppv, sensitivity, prevalence = widths
     return (
         f"The sample has {'about ' * by_width}{sample.size:,} of the {study.settings.total:,} {unit}, which take "

@@ -80,7 +80,7 @@ def test_a_patient_is_flagged_by_any_note(validate, notes, arguments):
 
 def test_flags_by_patient_make_patients_the_unit_and_those_without_notes_are_counted(validate, notes, capsys):
     study = validate(notes[:90], predicted=notes.groupby("mrn").flag.any(), patient="mrn")
-    assert "104 id(s) of the predictions have no note" in capsys.readouterr().err
+    assert "104 were left out for having no note" in capsys.readouterr().err
     assert flags_of(study, notes[:90], "group").to_dict() == expected(notes[:90], "mrn")
 
 
@@ -91,6 +91,15 @@ def test_numbers_that_could_be_rows_or_ids_are_not_guessed_at(validate, notes):
     by_id = validate(numbered, predicted=pd.Series(notes.flag.to_numpy(), numbered.id.to_numpy()))
     numbered = numbered.astype({"id": str})
     assert flags_of(by_id, numbered).to_dict() == expected(numbered)
+
+
+@pytest.mark.parametrize(("decimal", "cutoff"), [(",", 2), (".", 2000)])
+def test_scores_are_read_with_the_decimal_mark_that_is_named(validate, notes, tmp_path, decimal, cutoff):
+    notes.assign(points=notes.flag.map({True: "2,500", False: "1,500"})).to_csv(file := tmp_path / "notes.csv", sep=";")
+    with pytest.raises(sw.SatwidgetError, match="decimals or thousands"):
+        validate(file, predicted="points", cutoff=cutoff)
+    study = validate(file, predicted="points", cutoff=cutoff, decimal=decimal)
+    assert study.sample.strata()["size"]["flagged"] == notes.flag.sum()
 
 
 def test_the_answers_of_a_prereading_are_an_algorithm(validate, notes, tmp_path):
@@ -110,7 +119,7 @@ def test_the_answers_of_a_prereading_are_an_algorithm(validate, notes, tmp_path)
     ("arguments", "message"),
     [
         ({"predicted": "flags"}, "There is no column 'flags'.*Correct predicted="),
-        ({"predicted": "text", "text": "text"}, "Value number 1 of the prediction 'text' is not a finite number"),
+        ({"predicted": "text", "text": "text"}, "Value number 1 of the prediction 'text' is neither yes nor no"),
         ({"predicted": "word"}, "Value number 3 of the prediction 'word' is neither yes nor no"),
         ({"predicted": "gaps"}, "missing for 1 of the 400 notes"),
         ({"predicted": "coded"}, "neither yes and no nor probabilities"),

@@ -95,9 +95,11 @@ class Predictions:
         columns, strangers = {}, set[str]()
         for name, source in self.sources.items():
             if isinstance(source, str):
-                columns[name] = _as_numbers(reader.kept[source].reindex(notes.index), name)
+                # The reader has turned decimal commas into points already, where they were all plain numbers.
+                decimal = None if reader.decimal == "," else reader.decimal
+                columns[name] = _as_numbers(reader.kept[source].reindex(notes.index), name, decimal)
                 continue
-            given = _as_numbers(source.values, name).groupby(_ids_of(source.values.index)).max()
+            given = _as_numbers(source.values, name, reader.decimal).groupby(_ids_of(source.values.index)).max()
             ids = notes[_role_of(source, given.index, reader, notes)]
             columns[name] = given.reindex(ids).set_axis(notes.index)
             strangers.update(given.index[~cells.among(given.index, ids)])
@@ -227,18 +229,18 @@ def _role_of(source: _ById, given: "pd.Index[str]", reader: NoteReader, notes: p
     return roles[0]
 
 
-def _as_numbers(values: "pd.Series[Any]", name: str) -> "pd.Series[float]":
+def _as_numbers(values: "pd.Series[Any]", name: str, decimal: str | None) -> "pd.Series[float]":
     if pd.api.types.is_numeric_dtype(values) and not np.isinf(numbers := values.to_numpy(float, na_value=np.nan)).any():
         return pd.Series(numbers, values.index)
     codes, distinct = pd.factorize(values)
-    words = cells.as_series(written(distinct.tolist(), None)).str.strip().str.casefold()
+    words = cells.as_series(written(distinct.tolist(), decimal)).str.strip().str.casefold()
     flags = words.str.rstrip(".").map(_FLAGS).to_numpy(np.float64, na_value=np.nan)
     others = pa.array(words.where(np.isnan(flags) & ~words.isin(BLANKS)), pa.large_string())
     try:
-        cells.refuse_any(cells.matches(others, r"^\D*$"), "is neither yes nor no, nor a number. Correct it.")
-        numbers = np.fmax(cells.scores(others, None, role=None), flags)
+        numbers = np.fmax(cells.scores(others, decimal, role=None), flags)
     except cells.CellError as error:
         place = int(np.argmax(codes == error.position)) + 1
-        problem = f"Value number {place:,} of the prediction {name!r} {error.cause}"
+        cause = error.cause if error.advice else "is neither yes nor no, nor a number. Correct it."
+        problem = f"Value number {place:,} of the prediction {name!r} {cause}"
         raise SatwidgetError(problem, error.advice or Advice("predicted", "")) from None
     return pd.Series(np.append(numbers, np.nan)[codes], values.index)
