@@ -102,7 +102,7 @@ def paired_row(case):
         labels, scores = cohort(prevalence, "good", random)
         flags = np.column_stack([scores, scores_for(labels, *ALGORITHMS["fair"], random)]) >= 0
         strata, stratum_of = stratify(flags, scores)
-        strata = strata.allocated(600)
+        strata = allocated_for(strata, Goal(600), None, 0.95)
         counts = np.bincount(strata.turns(str(number))[:600], minlength=len(strata.sizes))
         drawn = np.concatenate([np.flatnonzero(stratum_of == at)[:count] for at, count in enumerate(counts)])
         tally = Tally.of(strata, stratum_of[drawn], labels[drawn].astype(int))

@@ -11,11 +11,11 @@ def start(tmp_path):
     notes.assign(points=notes.risk * 100).to_csv(tmp_path / "notes.csv", index=False)
     page = Page(tmp_path / "notes.csv")
 
-    def start(predicted, cutoff="", mode="notes", **goal):
+    def start(predicted, cutoffs=(), mode="notes", **goal):
         page.preview(mode=mode)
         validation = {
             "predicted": predicted,
-            "cutoff": cutoff,
+            "cutoffs": dict(cutoffs),
             "goal": {"size": "", "width": "", "measure": "ppv"} | goal,
         }
         form = {"reading": page.reading, "codebook": page.site["codebook"], "target": "80", "model": ""}
@@ -25,12 +25,13 @@ def start(tmp_path):
 
 
 def test_the_form_starts_a_validation(start, tmp_path):
-    assert start(["prediction", "points"], "37,5", "charts", size="1,000", width="12.5")["question"] is None
+    cutoffs = {"points": "37,5", "risk": "0.3", "unticked": "?"}
+    assert start(["prediction", "points", "risk"], cutoffs, "charts", size="1,000", width="12.5")["question"] is None
     with sw.Review(tmp_path / "notes.csv.review") as study:
         assert (
             "134 patients are drawn at random until the interval of the PPV is at most 12.5" in study.status().message
         )
-        assert [one.cutoff for one in study.settings.validation.algorithms] == [None, 37.5]
+        assert [one.cutoff for one in study.settings.validation.algorithms] == [None, 37.5, 0.3]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,7 @@ def test_the_form_starts_a_validation(start, tmp_path):
         ({"predicted": ["mrn"], "size": "50"}, "predicted", "Value number 1"),
         ({"predicted": ["risk"]}, "", "Type how many to read"),
         ({"predicted": ["risk"], "size": "many"}, "", "whole number"),
+        ({"predicted": ["risk"], "width": "0.1"}, "", "percentage points"),
         ({"predicted": ["risk"], "width": "120"}, "", "percentage points"),
         ({"predicted": ["risk"], "size": "50", "mode": "patients"}, "", "whole chart"),
     ],

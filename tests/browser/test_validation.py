@@ -49,10 +49,13 @@ def test_a_validation_is_read_explored_corrected_and_enlarged(run):
 
     page.get_by_role("tab", name="Errors").click()
     page.get_by_role("button", name="List the false").click()
-    page.get_by_role("group", name="False positives of risk").get_by_role("button").first.click()
+    listed = page.get_by_role("group", name="False positives of risk")
+    listed.get_by_text(error, exact=True).click()
     expect(notebook.text).to_have_text(notes.set_index("id").text[error])
     notebook.press("1")
     expect(notebook.receipt).to_contain_text("Saved: Yes")
+    expect(listed.get_by_text(error, exact=True)).to_have_count(0)
+    expect(listed).to_be_visible()
 
     page.get_by_role("tab", name="Plan").click()
     page.get_by_label("How many to read").fill("lots")
@@ -78,6 +81,11 @@ def test_a_validation_needs_no_code(browser, tmp_path):
         tab.click("Start")
         expect(tab.refusal).to_contain_text("what the algorithm flagged")
         tab.app.get_by_role("group", name="flags or scores").get_by_label("flag").check()
+        tab.app.get_by_role("group", name="flags or scores").get_by_label("score").check()
+        tab.fill({"Cut-off for score": "5"})
+        tab.click("Start")
+        expect(tab.box("Cut-off for score")).to_be_focused()
+        tab.fill({"Cut-off for score": "0.3"})
         tab.reload()
         assert serious_faults(tab.page, ".sw") == []
         tab.start_review("AB", {"How many to read": "4"})

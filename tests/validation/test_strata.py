@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from statsmodels.stats.proportion import proportion_confint
 
 from satwidget.validation.cutoffs import cutoffs_around
 from satwidget.validation.sizing import Expectation, Goal, allocated_for, widths_of
@@ -38,6 +39,12 @@ def test_every_start_has_about_its_share_and_the_draws_before_do_not_tell_the_ne
     assert 0.125 < min(chances) < max(chances) < 0.375
 
 
+def test_few_flagged_records_are_all_read_and_last_until_near_the_end():
+    strata = allocated_for(two_strata(28, 1200), Goal(400), None, 0.95)
+    lasts = [np.flatnonzero(strata.turns(str(seed)) == 0)[-1] for seed in range(100)]
+    assert 330 < min(lasts) < max(lasts) < 400
+
+
 def test_a_rare_pattern_has_its_first_draw_early():
     flags = np.column_stack([np.arange(20_000) < 1000, np.arange(20_000) < 1001])
     strata = stratify(flags, None)[0].allocated(600)
@@ -55,8 +62,9 @@ def test_a_width_for_the_ppv_alone_favours_the_flagged_and_the_plan_gives_the_te
     expectation = Expectation.assuming(strata, 0.8, 0.8, 0.95)
     size = expectation.size_for(goal)
     assert strata.shares.tolist() == [0.8, 0.2]
-    assert 0.8 * size == pytest.approx(4 * 1.96**2 * 0.8 * 0.2 / 0.1**2, rel=0.1)
-    assert widths_of(expectation.tally(size))["ppv"] == pytest.approx(0.1, abs=0.005)
+    exact = proportion_confint(0.8 * 0.8 * size, 0.8 * size, 0.04, "beta")
+    assert np.ptp(exact) == pytest.approx(0.1, abs=0.005)
+    assert widths_of(expectation.tally(size, by_width=True))["ppv"] == pytest.approx(0.1, abs=0.005)
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=80, unique=True), st.data())

@@ -14,8 +14,11 @@ export function summaryOf({ file, new: added, missing, question }: Update, isOwn
   return isOwnFile && missing ? `${has} It no longer has ${count(missing)} of the review's, which stay.` : has;
 }
 
-/** The panel that takes further notes, or a colleague's labels, from a file in the folder. An `update` is shown alone. */
-export function adding(visit: Visit, entry: FolderEntry, added: () => void, update?: Update): HTMLElement[] {
+/**
+ * The panel that takes further notes, or a colleague's labels, from a file in the folder.
+ * An `update` is shown alone. Without `added`, the review takes no further notes.
+ */
+export function adding(visit: Visit, entry: FolderEntry, added: (() => void) | null, update?: Update): HTMLElement[] {
   const { kernel } = visit;
   const memory = memoryOf(visit.site, entry);
   const work = new Work();
@@ -45,7 +48,7 @@ export function adding(visit: Visit, entry: FolderEntry, added: () => void, upda
     withFile("Adding the notes", async (name) => {
       const receipt = await kernel.ask("add_notes", { file: name, options });
       said.append(h("strong", {}, "The new notes are ranked among the others."), lines(receipt));
-      if (name === entry.title) added();
+      if (name === entry.title) added?.();
     });
 
   function show(found: Update): void {
@@ -96,7 +99,7 @@ export function adding(visit: Visit, entry: FolderEntry, added: () => void, upda
   work.run("Looking in the folder", async () => offer(await kernel.ask("files", {})));
   return [
     section("From the study's folder", file.element),
-    section("Further notes", h("p", {}, button("Look for new notes", null, compare))),
+    ...(added ? [section("Further notes", h("p", {}, button("Look for new notes", null, compare)))] : []),
     section(
       "A colleague's labels",
       h(

@@ -22,7 +22,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     target: "80",
     model: "",
     validates: false,
-    validation: { predicted: [], cutoff: "", goal: { size: "400", width: "", measure: "ppv" } },
+    validation: { predicted: [], cutoffs: {}, goal: { size: "400", width: "", measure: "ppv" } },
     ...memory.draft.get(),
   };
   const [starting, looking] = [new Work(), new Work()];
@@ -51,6 +51,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
         purpose.show(preview.columns, draft.reading);
         reading.mark(preview.question);
         shown.replaceChildren(...previewOf(preview));
+        purpose.blind(shown);
         return preview;
       } finally {
         isLooking = false;
@@ -116,6 +117,7 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
   );
   questions.addEventListener("input", () => {
     memory.draft.set({ ...draft, codebook: codebook.draft });
+    purpose.blind(shown);
     starting.refuse("");
   });
   look();

@@ -17,20 +17,15 @@ export class PurposeEditor {
   readonly validation: HTMLElement;
   readonly #draft: ValidationDraft;
   readonly #predicted = h("div", { class: "sw-ticks", role: "group", "aria-label": PREDICTED });
-  readonly #cutoff: HTMLElement;
+  readonly #cutoffs = h("div", { class: "sw-app-grid" });
 
   /** `ofSearch` are the parts of the form that a validation does not have. */
   constructor(draft: FormDraft, ofSearch: HTMLElement[]) {
     this.#draft = draft.validation;
-    const cutoff = textBox("Cut-off", draft.validation.cutoff, (value) => {
-      draft.validation.cutoff = value;
-    });
-    this.#cutoff = captioned("Cut-off", cutoff, "for scores: the lowest that counts as flagged");
-    this.#cutoff.classList.add("sw-short");
     this.validation = h(
       "div",
-      { class: "sw-app-questions sw-of-validation" },
-      section("What to validate", h("span", {}, PREDICTED), this.#predicted, this.#cutoff),
+      { class: "sw-app-questions" },
+      section("What to validate", h("span", {}, PREDICTED), this.#predicted, this.#cutoffs),
       section("The sample", goalBoxes(draft.validation.goal)),
     );
     const choose = (validates: boolean) => {
@@ -53,13 +48,39 @@ export class PurposeEditor {
     const tick = (name: string) =>
       tickBox(name, draft.predicted.includes(name), (isTicked) => {
         draft.predicted = names.filter((other) => (other === name ? isTicked : draft.predicted.includes(other)));
+        this.#showCutoffs();
       });
     this.#predicted.replaceChildren(...(names.length ? names.map(tick) : [h("small", {}, "There is no such column.")]));
+    this.#showCutoffs();
+  }
+
+  /** Whoever fills in the form may go on to read the note in the preview. */
+  blind(preview: HTMLElement): void {
+    const secrets = this.validation.hidden ? [] : ["Score", ...this.#draft.predicted];
+    for (const detail of preview.querySelectorAll<HTMLElement>("[data-detail]")) {
+      detail.hidden = secrets.includes(detail.dataset.detail ?? "");
+    }
+  }
+
+  #showCutoffs(): void {
+    const { predicted, cutoffs } = this.#draft;
+    const boxes = predicted.map((column) => {
+      const box = textBox(
+        `Cut-off for ${column}`,
+        Object.hasOwn(cutoffs, column) ? (cutoffs[column] ?? "") : "",
+        (value) => {
+          cutoffs[column] = value;
+        },
+      );
+      return captioned(`Cut-off for ${column}`, box, "if it has scores");
+    });
+    this.#cutoffs.replaceChildren(...boxes);
   }
 
   /** The box that a question is about, if it is one of these. */
-  boxFor({ about }: Question): HTMLElement | null {
-    const part = about === "predicted" ? this.#predicted : about === "cutoff" ? this.#cutoff : null;
-    return part?.querySelector("input") ?? null;
+  boxFor({ about, problem }: Question): HTMLElement | null {
+    if (about === "predicted") return this.#predicted.querySelector("input");
+    const at = this.#draft.predicted.findIndex((column) => problem.includes(`'${column}'`));
+    return about === "cutoff" ? (this.#cutoffs.querySelectorAll("input")[Math.max(at, 0)] ?? null) : null;
   }
 }

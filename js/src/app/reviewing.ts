@@ -20,7 +20,7 @@ export async function reviewing(visit: Visit, entry: FolderEntry, reviewer: stri
   const toNote = () => room.querySelector<HTMLElement>(".sw-pane")?.focus({ preventScroll: true });
   notices.addEventListener("close", toNote);
   let changed: HTMLElement | undefined;
-  const added = () => changed?.remove();
+  const added = opened.takes_notes ? () => changed?.remove() : null;
   const download = new Menu("Download", downloads(visit, opened), toNote);
   const add = new Menu("Add from a file", () => adding(visit, entry, added), toNote);
 
@@ -33,7 +33,7 @@ export async function reviewing(visit: Visit, entry: FolderEntry, reviewer: stri
     const words = `The file of notes has changed. ${summaryOf(update, true)}`;
     const title = update.question ? "See why" : "Add the new notes…";
     const look = button(title, null, () => add.open(adding(visit, entry, added, update)));
-    changed = noticeOf({ words }, ...(update.new || update.question ? [look] : []));
+    changed = noticeOf({ words }, ...(added && (update.new || update.question) ? [look] : []));
     changed.classList.add("sw-changed");
     changed.addEventListener("close", () => memory.seen.set(update.stamp));
     notices.append(changed);

@@ -75,7 +75,8 @@ export interface Preview {
 
 export interface ValidationDraft {
   predicted: string[];
-  cutoff: string;
+  /** By column. */
+  cutoffs: Record<string, string>;
   goal: GoalDraft;
 }
 
@@ -88,6 +89,7 @@ export interface Opened {
   reviewer: string;
   workbench: string;
   rows: [by: string, called: string][];
+  takes_notes: boolean;
 }
 
 export interface Update {

@@ -61,7 +61,9 @@ export interface ErrorRow {
   id: string;
   algorithm: string;
   is_false_positive: boolean;
-  about: string;
+  name: string;
+  label: string;
+  comment: string;
 }
 
 export interface SampleRequests {

@@ -117,7 +117,7 @@ export class Labeller {
       this.review.advance(queue);
       if (!note) return "Nothing to undo.";
       this.#show(note);
-      const which = note.rank ? `rank ${count(note.rank)}` : "this note";
+      const which = note.rank ? `rank ${count(note.rank)}` : `note ${note.id}`;
       return `Undone: ${which} is ${note.label ?? (note.deferred ? "deferred" : note.disputed ? "in dispute" : "unlabelled")} again.`;
     });
   }

@@ -7,7 +7,7 @@ import { Chart } from "../plots/chart";
 import { cutoffPlot } from "./cutoff";
 import { Intervals } from "./intervals";
 
-const IN_TENS = "Labels come in ten at a time, so that none gives a flag away.";
+const IN_TENS = "The latest labels are held back and come in ten at a time, so that none gives a flag away.";
 
 /** The estimates of one algorithm at a time, with its table and its plots. */
 export function accuracy(review: Review): HTMLElement {
@@ -39,7 +39,9 @@ export function accuracy(review: Review): HTMLElement {
 
   review.overview.watch(({ sample, state }) => {
     if (!sample) return;
-    const from = sample.read ? `From ${plural(sample.read, "record")}, with ${sample.confidence} intervals.` : "";
+    const from = sample.read
+      ? `From ${plural(sample.read, "labelled record")}, with ${sample.confidence} intervals.`
+      : "";
     setText(basis, state === "confirmed" ? from : `${from} ${IN_TENS}`);
     if (drawn === JSON.stringify(sample)) return;
     drawn = JSON.stringify(sample);

@@ -58,8 +58,9 @@ export function cutoffPlot(review: Review, shown: Observable<Algorithm>): HTMLEl
     const rows = algorithm.by_cutoff.filter(({ cutoff }) => cutoff === setting.value);
     const isFixed = setting.value === algorithm.cutoff;
     const said = [
-      `${count(rows[0]?.flagged ?? 0)} flagged${isFixed ? "" : ". A cut-off picked from this plot looks too good"}.`,
+      `${count(rows[0]?.flagged ?? 0)} flagged.`,
       ...rows.map((row) => `${row.name} ${row.words}`),
+      ...(isFixed ? [] : ["Only for exploring: a cut-off that you pick here needs a new sample."]),
     ];
     overlay.hidden = false;
     put(upright, area.x(setting.value), undefined, area.y(1), area.y(0));

@@ -5,8 +5,8 @@ import { keepFresh, panel } from "../panels/panel";
 import { goalBoxes } from "./goal";
 
 const REMARK =
-  "The arrow marks this sample. The last three columns are the widths to expect, in percentage points. They start " +
-  "from a PPV and a sensitivity of 80%, and follow the labels. The time is at your pace, or at first a minute each.";
+  "The arrow marks this sample. The widths start from a PPV and a sensitivity of 80%, and follow the labels. Of " +
+  "several algorithms, the widest is shown. The time is at your pace, or at first a minute each.";
 
 /** What samples of several sizes cost and give, and the way to enlarge this one. */
 export function samplePlan(review: Review): HTMLElement {
@@ -45,6 +45,8 @@ function costTable({ rows, size }: SamplePlan): HTMLElement {
       ...[ppv, sensitivity, prevalence].map(points),
     ]),
   );
+  const above = h("th", { scope: "colgroup", colspan: "3" }, "Interval's width, in points");
+  element.tHead?.prepend(h("tr", { class: "sw-above" }, h("td", { colspan: "2" }), above));
   element.tBodies[0]?.rows[rows.findIndex(({ charts }) => charts === size)]?.classList.add("sw-planned");
   return element;
 }

@@ -15,12 +15,13 @@ from satwidget.widgets.sample_messages import GoalDraft
 class ValidationDraft:
     #: The columns with the algorithms' flags or scores.
     predicted: list[str]
-    cutoff: str
+    #: As typed, by column.
+    cutoffs: dict[str, str]
     goal: GoalDraft
 
     @classmethod
     def from_page(cls, sent: dict[str, Any]) -> "ValidationDraft":
-        return cls(sent["predicted"], sent["cutoff"], GoalDraft(**sent["goal"]))
+        return cls(sent["predicted"], sent["cutoffs"], GoalDraft(**sent["goal"]))
 
     def predictions(self, notes: Path, reading: Reading) -> Predictions:
         if not self.predicted:
@@ -30,5 +31,6 @@ class ValidationDraft:
                 "A validation needs the truth about each patient that it draws, so “Find patients” does not suit it. "
                 "Choose “Each patient's whole chart”."
             )
-        cutoff = typed_number(self.cutoff, "Cut-off") if self.cutoff.strip() else None
+        typed = {name: self.cutoffs.get(name, "").strip() for name in self.predicted}
+        cutoff = {name: typed_number(words, f"Cut-off for {name}") for name, words in typed.items() if words}
         return Predictions.of(notes, {name: name for name in self.predicted}, cutoff, goal=asdict(self.goal.goal()))

@@ -59,6 +59,8 @@ class Opened:
     #: The workbench, as anywidget refers to one widget from another.
     workbench: str
     rows: list[tuple[str, str]]
+    #: A validation takes no further ones.
+    takes_notes: bool
 
 
 def _in_plain_words(answer: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -150,7 +152,8 @@ class App(Channel):
             review.close()
             raise
         self._open = review, workbench
-        return Opened(review.reviewer, f"anywidget:{workbench.model_id}", downloads.rows_of(review.settings))
+        rows, takes_notes = downloads.rows_of(review.settings), not review.settings.sample
+        return Opened(review.reviewer, f"anywidget:{workbench.model_id}", rows, takes_notes)
 
     def answer_leave(self) -> None:
         """This hands back the note on offer."""

@@ -24,7 +24,7 @@ _ASKS = {
     "dayfirst": "Choose under “Dates are written”.",
     "decimal": "Choose under “Decimal mark”.",
     "predicted": "Choose under “Columns with the algorithms' flags or scores”.",
-    "cutoff": "Type the lowest score that counts as flagged under “Cut-off”.",
+    "cutoff": "Type the lowest score that counts as flagged as its cut-off.",
     "model": "Put that right under “Pretrained model”, or empty the box.",
     "quotes": "Choose under “Quotation marks” whether they enclose cells, or are ordinary text.",
 }

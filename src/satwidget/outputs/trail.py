@@ -21,6 +21,7 @@ from satwidget.review.log.events import (
     Deferred,
     DepthSet,
     Event,
+    FlagsListed,
     Imported,
     Labelled,
     Lease,
@@ -165,7 +166,7 @@ def _lines(data: ReportData) -> Iterator[dict[str, Any]]:
 def _detail_of(event: Event, stored: dict[str, Any], notes: Mapping[int | None, int]) -> dict[str, Any]:
     """The only details that leave the review are those that a replay needs."""
     match event:
-        case AuditSet() | DepthSet() | PassBegun() | RecheckAsked() | SampleSized() | Withdrawn():
+        case AuditSet() | DepthSet() | FlagsListed() | PassBegun() | RecheckAsked() | SampleSized() | Withdrawn():
             return stored
         case Copied():
             return {"original": event.original}

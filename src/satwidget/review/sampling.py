@@ -1,7 +1,8 @@
 """One reviewer's requests about a validation's sample. Each opens its own transactions."""
 
-from functools import partial
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from satwidget.review.evidence.sample import Progress
@@ -18,15 +19,22 @@ class Sampling:
         self._log, self._reviewer = log, reviewer
 
     def resize(self, goal: Goal) -> None:
-        self._log.write(partial(set_goal, reviewer=self._reviewer, goal=goal))
+        """All draws stay, so a size below their number is logged as that number."""
+
+        def write(transaction: LogTransaction) -> None:
+            drawn = Progress(transaction.snapshot()).drawn.end
+            set_goal(transaction, self._reviewer, replace(goal, size=goal.size and max(goal.size, drawn)))
+
+        self._log.write(write)
 
     def labelled(self, *, only_errors: bool) -> pd.DataFrame:
         """The log records that flags were shown, since any label that is given after that is no longer blind."""
 
         def fetch(transaction: LogTransaction) -> pd.DataFrame:
-            frame = sample_frame(Progress(transaction.snapshot()))
-            if len(frame) and transaction.state.flags_listed_at < transaction.state.decisions.changed_at:
-                transaction.append(FlagsListed(reviewer=self._reviewer))
+            progress = Progress(transaction.snapshot())
+            frame, records = sample_frame(progress), progress.accuracy.records[progress.with_flags_open()]
+            if len(new := np.setdiff1d(records, list(transaction.state.flags_listed))):
+                transaction.append(FlagsListed(reviewer=self._reviewer, records=new))
             if only_errors:
                 frame = frame[frame["flagged"] != frame["positive"]].reset_index(drop=True)
             positions = frame.pop("note")

@@ -118,7 +118,7 @@ def _with_unit(arguments: dict[str, Any], predictions: Predictions) -> dict[str,
 
 def _outlook(study: Review, *, by_width: bool) -> str:
     sample, unit = study.sample, study.settings.unit
-    planned: pd.Series[float] = sample.plan(sample.size).iloc[0]
+    planned: pd.Series[float] = sample.plan().loc[sample.size]
     widths = (
         f"{100 * planned[name]:.{0 if planned[name] >= 0.1 else 1}f}" for name in ("ppv", "sensitivity", "prevalence")
     )
@@ -127,7 +127,7 @@ def _outlook(study: Review, *, by_width: bool) -> str:
     ppv, sensitivity, prevalence = widths
     return (
         f"The sample has {'about ' * by_width}{sample.size:,} of the {study.settings.total:,} {unit}, which take "
-        f"{duration(planned['hours'])} at a minute each.{strangers}\n"
+        f"{duration(planned['hours'])} at a minute {'a label' if study.settings.double else 'each'}.{strangers}\n"
         f"If the PPV and the sensitivity are near 80%, their intervals will be about {ppv} and {sensitivity} points "
         f"wide, and that of the prevalence {prevalence}. sample.plan() has other sizes."
     )

@@ -4,13 +4,22 @@ The interval is a mid-p one. For a single stratum, that draws the rate from Beta
 Beta(x, n - x + 1) otherwise, as if one more record had been read and had been a case or not. Over several strata the
 records keep their weights, as in a Bayesian bootstrap, and there is still just one such record. So thin strata do not
 pile up a prior. The cases among the unread are then drawn at that rate, which leaves no doubt once all are read.
+
+An exact interval, which is Clopper and Pearson's for a single stratum, takes that record as a case for the high end and
+as none for the low end.
+
+Records on which several algorithms agree differ greatly from those on which they do not, and it is known how many there
+are of each. So a pattern of flags has a rate of its own, once enough of it is read.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from satwidget.validation.strata import Numbers
+from satwidget.validation.strata import Flags, Integers, Numbers
+
+#: Patterns with fewer cases than this, or fewer others, share one rate. So few say little of how far off their own is.
+FEWEST_FOR_A_RATE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +35,8 @@ class Cell:
     stratum_sizes: Numbers
     stratum_decided: Numbers
     stratum_unsure: Numbers
+    #: Strata with the same flags have the same number. So do all, unless the cell is made of whole strata.
+    patterns: Integers
     #: Its records in strata that have had no draw.
     unseen: int = 0
 
@@ -40,11 +51,19 @@ class Cell:
             weights = np.ones(len(decided))
         return float(self.positive.sum() + unread * (weights @ self.positive) / (weights @ decided or np.nan))
 
-    def extremes(self, random: np.random.RandomState, count: int) -> list[Numbers]:
-        """Draws of the number of cases. If any records are unsure or unseen: with none of them a case, and with all."""
-        fewest = self._draws(self.positive, self.negative + self.unsure, random, count)
-        if self.unsure.any():
-            return [fewest, self._draws(self.positive + self.unsure, self.negative, random, count) + self.unseen]
+    def extremes(self, random: np.random.RandomState, count: int, *, exact: bool) -> list[Numbers]:
+        """Draws of the number of cases, or else two lots of them: for the low end of an interval, and for the high end.
+
+        Those have none of the unsure and the unseen records as a case, and all.
+        """
+
+        def draws(positive: Numbers, negative: Numbers, is_high: bool) -> Numbers:
+            further = np.full(count, int(is_high)) if exact else random.permutation(np.arange(count) % 2)
+            return self._draws(positive, negative, further, random)
+
+        fewest = draws(self.positive, self.negative + self.unsure, False)
+        if exact or self.unsure.any():
+            return [fewest, draws(self.positive + self.unsure, self.negative, True) + self.unseen]
         return [fewest, fewest + self.unseen] if self.unseen else [fewest]
 
     def _weights(self, read: Numbers) -> Numbers:
@@ -52,17 +71,28 @@ class Cell:
         unread = np.maximum(self.stratum_sizes - read, 0)
         return np.asarray(np.divide(unread, read, out=np.zeros(len(read)), where=read > 0))
 
-    def _draws(self, positive: Numbers, negative: Numbers, random: np.random.RandomState, count: int) -> Numbers:
-        unread = round(self.size - self.unseen - positive.sum() - negative.sum())
+    def _draws(self, positive: Numbers, negative: Numbers, is_case: Integers, random: np.random.RandomState) -> Numbers:
+        """`is_case` says for each draw what the further record is. It joins the first of the pools."""
+        unread, count = max(round(self.size - self.unseen - positive.sum() - negative.sum()), 0), len(is_case)
         weights = self._weights(self.stratum_decided + self.stratum_unsure)
         parts = weights * (positive + negative)
-        rates = (np.arange(count) % 2).astype(np.float64)
-        random.shuffle(rates)
-        if parts.any():
-            further = random.choice(weights, count, p=parts / parts.sum()) * random.standard_exponential(count)
-            cases, others = (_weighted(weights, read, random, count) for read in (positive, negative))
-            rates = (cases + rates * further) / (cases + others + further)
-        return np.asarray(positive.sum() + random.binomial(max(unread, 0), rates.clip(0, 1)))
+        if not parts.any():
+            return np.asarray(positive.sum() + unread * is_case)
+        total, pools = np.full(count, positive.sum()), self._pools(parts > 0)
+        first = parts * pools[0]
+        further = random.choice(weights, count, p=first / first.sum()) * random.standard_exponential(count)
+        for pool in pools:
+            cases, others = (_weighted(weights, read * pool, random, count) for read in (positive, negative))
+            own = further if pool is pools[0] else 0
+            rates = (cases + is_case * own) / (cases + others + own)
+            total += random.binomial(round(unread * (parts @ pool) / parts.sum()), rates.clip(0, 1))
+        return total
+
+    def _pools(self, is_open: Flags) -> list[Flags]:
+        """The strata that share a rate, of those with records both read and unread. The thin patterns come first."""
+        cases, others = (np.bincount(self.patterns, read)[self.patterns] for read in (self.positive, self.negative))
+        pools = np.where(np.minimum(cases, others) >= FEWEST_FOR_A_RATE, self.patterns, -1)
+        return [is_open & (pools == pool) for pool in sorted(set(pools[is_open].tolist()))]
 
 
 def _weighted(weights: Numbers, read: Numbers, random: np.random.RandomState, count: int) -> Numbers:

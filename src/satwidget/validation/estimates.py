@@ -1,7 +1,7 @@
 """From a stratified sample to the measures of accuracy, each with its interval."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget.validation.cells import Cell
-from satwidget.validation.strata import Flags, Integers, Numbers, Strata
+from satwidget.validation.strata import Flags, Integers, Numbers, Strata, patterns_of
 
 MEASURES = ("prevalence", "ppv", "npv", "sensitivity", "specificity", "f1")
 #: What a sentence calls each.
@@ -19,6 +19,8 @@ TITLES = {measure: name[0].upper() + name[1:] for measure, name in NAMES.items()
 NEGATIVE, POSITIVE, UNSURE = range(3)
 #: How many draws an interval is made of, and how many are enough for a point of a curve.
 DRAWS, FEW_DRAWS = 10_000, 2000
+#: See `Tally.by_width`.
+TAIL_BY_WIDTH = 0.8
 
 #: A row for each of `MEASURES`, with its estimate and the two ends of its interval.
 Estimates = Numbers
@@ -32,11 +34,16 @@ class Tally:
     #: A row for each outcome, and a column for each stratum.
     counts: Numbers
     confidence: float = 0.95
+    #: Whether the sample ends on reaching a width. It then tends to end on a run of luck, so its intervals are exact
+    #: ones, with thinner tails.
+    by_width: bool = False
 
     @classmethod
-    def of(cls, strata: Strata, drawn: Integers, outcomes: Integers, confidence: float = 0.95) -> "Tally":
+    def of(
+        cls, strata: Strata, drawn: Integers, outcomes: Integers, confidence: float = 0.95, *, by_width: bool = False
+    ) -> "Tally":
         """From the stratum and the outcome of each drawn record."""
-        return cls(strata, counts_of(drawn, outcomes, len(strata.sizes)), confidence)
+        return cls(strata, counts_of(drawn, outcomes, len(strata.sizes)), confidence, by_width)
 
     def accuracy(self, algorithm: int, draws: int = DRAWS) -> Estimates:
         estimates = self._of_sides(self._sides(self.strata.flags[:, algorithm]), draws)
@@ -76,11 +83,13 @@ class Tally:
 
     def _whole(self, chosen: Flags) -> Cell:
         unseen = self.strata.sizes[chosen & (self.counts.sum(axis=0) == 0)].sum()
-        return self._cell(int(self.strata.sizes[chosen].sum()), self.counts * chosen, int(unseen))
+        cell = self._cell(int(self.strata.sizes[chosen].sum()), self.counts * chosen)
+        return replace(cell, patterns=patterns_of(self.strata.flags), unseen=int(unseen))
 
-    def _cell(self, size: int, counts: Numbers, unseen: int = 0) -> Cell:
+    def _cell(self, size: int, counts: Numbers) -> Cell:
         strata = self.strata.sizes.astype(np.float64), self.counts[NEGATIVE] + self.counts[POSITIVE]
-        return Cell(size, counts[POSITIVE], counts[NEGATIVE], counts[UNSURE], *strata, self.counts[UNSURE], unseen)
+        alike = np.zeros(len(self.strata.sizes), dtype=np.int64)
+        return Cell(size, counts[POSITIVE], counts[NEGATIVE], counts[UNSURE], *strata, self.counts[UNSURE], alike)
 
     def _of_sides(self, sides: tuple[Cell, Cell], draws: int) -> Estimates:
         flagged, total = sides[0].size, sides[0].size + sides[1].size
@@ -91,10 +100,10 @@ class Tally:
     ) -> Estimates:
         """`measures` takes the cases in each cell. Unsure records are taken in the way that is worst for each end."""
         # Unlike a Generator, this gives the same numbers in every release of NumPy, which `verify` relies on.
-        random, tail = np.random.RandomState(0), (1 - self.confidence) / 2
+        random, tail = np.random.RandomState(0), (1 - self.confidence) / 2 * (TAIL_BY_WIDTH if self.by_width else 1)
         estimates = measures(*(np.float64(cell.cases) for cell in cells))
         lows, highs = [estimates], [estimates]
-        for cases in product(*(cell.extremes(random, draws) for cell in cells)):
+        for cases in product(*(cell.extremes(random, draws, exact=self.by_width) for cell in cells)):
             # A draw in which a measure is not defined, as the sensitivity without cases, counts against both ends.
             values, beyond = measures(*cases), int(tail * draws)
             for ends, sign, worst in (lows, 1, widest[0]), (highs, -1, widest[1]):

@@ -67,7 +67,7 @@ def simulate(
     ]
 
     def tally(drawn: int) -> Tally:
-        return Tally.of(strata, turns[:drawn], outcomes[:drawn], confidence)
+        return Tally.of(strata, turns[:drawn], outcomes[:drawn], confidence, by_width=bool(goal.widths))
 
     most = goal.most(len(truth))
     looks = (drawn for drawn in range(FIRST_LOOK, most, LOOK_EVERY) if goal.looks_at(drawn))

@@ -20,7 +20,8 @@ USUAL_ACCURACY = 0.8
 LOOK_EVERY, FIRST_LOOK = 20, 60
 #: The shares for the flagged that a goal with widths may get. A fifth stays unflagged, to keep the reviewers blind.
 _SHARES = (0.1, 0.2, 0.35, 0.5, 0.8)
-_ROUGH_DRAWS = 500
+#: With so many draws, a width that is this many times the goal is surely too wide.
+_ROUGH_LOOKS = (500, 1.2), (FEW_DRAWS, 1.06)
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,14 @@ class Goal:
         """By every algorithm. Unsure records are left aside, since further draws would not settle them."""
         counts = tally.counts.copy()
         counts[UNSURE] = 0
-        tally = replace(tally, counts=counts)
+        tally = replace(tally, counts=counts, by_width=True)
 
         def are_within(draws: int, slack: float) -> bool:
             reached = widths_of(tally, draws)
             return all(reached[name] <= slack * width for name, width in self.widths.items())
 
         # Most looks are far from the goal, which a rough one shows.
-        return are_within(_ROUGH_DRAWS, 1.25) and are_within(draws, 1)
+        return all(are_within(rough, slack) for rough, slack in _ROUGH_LOOKS if rough < draws) and are_within(draws, 1)
 
 
 def widths_of(tally: Tally, draws: int = DRAWS) -> dict[str, float]:
@@ -90,10 +91,10 @@ class Expectation:
         positive, negative = tally.counts[POSITIVE], tally.counts[NEGATIVE]
         return replace(self, rates=(positive + worth * self.rates) / (positive + negative + worth))
 
-    def tally(self, size: int) -> Tally:
+    def tally(self, size: int, *, by_width: bool = False) -> Tally:
         draws = self.strata.expected_draws(size)
         counts = np.array([draws * (1 - self.rates), draws * self.rates, np.zeros(len(draws))])
-        return Tally(self.strata, counts, self.confidence)
+        return Tally(self.strata, counts, self.confidence, by_width)
 
     def size_for(self, goal: Goal) -> int:
         most = goal.most(int(self.strata.sizes.sum()))
@@ -105,14 +106,16 @@ class Expectation:
 def allocated_for(strata: Strata, goal: Goal, flagged_share: float | None, confidence: float) -> Strata:
     """A goal with widths gets the share for the flagged that is expected to reach them soonest."""
     if not goal.widths:
-        return strata.allocated(goal.most(int(strata.sizes.sum())), flagged_share)
+        size = goal.most(int(strata.sizes.sum()))
+        return strata.allocated(size, flagged_share).spread_over(size)
 
     def size_with(share: float) -> int:
         trial = strata.allocated(USUAL_SIZE, share)
         return Expectation.assuming(trial, USUAL_ACCURACY, USUAL_ACCURACY, confidence).size_for(Goal(None, goal.widths))
 
     size, share = min((size_with(share), share) for share in ([flagged_share] if flagged_share else _SHARES))
-    return strata.allocated(min(size, goal.size or size), share)
+    size = min(size, goal.size or size)
+    return strata.allocated(size, share).spread_over(size)
 
 
 def as_share(share: Any, name: str, argument: str) -> float:

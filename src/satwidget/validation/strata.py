@@ -54,7 +54,15 @@ class Strata:
         # While hardly a missed case is expected, the interval is set by the band that is read least.
         hinted, bands = HINTED_SHARE * size * part / (size * part + 10), self.sizes[~flagged]
         shares[~flagged] = (1 - share) * ((1 - hinted) * _as_shares(bands) + hinted * _as_shares(np.ones(len(bands))))
-        return Strata(self.sizes, self.flags, _as_shares(shares).round(6).clip(1e-6))
+        return self._with(shares)
+
+    def spread_over(self, size: int) -> "Strata":
+        """The same sample of this size, in an order in which no stratum runs out long before its end.
+
+        Otherwise a reviewer would know that the later draws are all unflagged.
+        """
+        draws = self.expected_draws(max(size - 2 * SHUFFLED_TURNS, size // 2))
+        return self._with(draws) if (draws >= self.sizes)[self.sizes > 1].any() else self
 
     def turns(self, seed: str) -> Integers:
         """The stratum of each draw, until all records are drawn.
@@ -76,6 +84,9 @@ class Strata:
         draws: Numbers = np.minimum(np.interp(size, totals, ends) * self.shares, self.sizes).clip(1)
         return draws
 
+    def _with(self, parts: Numbers) -> "Strata":
+        return Strata(self.sizes, self.flags, _as_shares(parts).round(6).clip(1e-6))
+
 
 def stratify(flags: Flags, hints: Numbers | None) -> tuple[Strata, Integers]:
     """The strata, yet to be `allocated`, and that of each record.
@@ -85,11 +96,15 @@ def stratify(flags: Flags, hints: Numbers | None) -> tuple[Strata, Integers]:
     is_flagged, bands = flags.any(axis=1), np.zeros(len(flags), dtype=np.int64)
     if hints is not None and not is_flagged.all():
         bands[~is_flagged] = _bands(hints[~is_flagged], int(is_flagged.sum()))
-    patterns = ~flags @ (1 << np.arange(flags.shape[1])[::-1])
     _, firsts, strata, sizes = np.unique(
-        patterns * MOST_BANDS + bands, return_index=True, return_inverse=True, return_counts=True
+        patterns_of(flags) * MOST_BANDS + bands, return_index=True, return_inverse=True, return_counts=True
     )
     return Strata(sizes, flags[firsts], _as_shares(sizes)), strata
+
+
+def patterns_of(flags: Flags) -> Integers:
+    """A number for each row, from 0 for one that is flagged by all."""
+    return np.asarray(~flags @ (1 << np.arange(flags.shape[1])[::-1]))
 
 
 def _as_shares(parts: Numbers | Integers) -> Numbers:

@@ -15,7 +15,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.review.evidence.accuracy import Accuracy, curves_of
 from satwidget.review.evidence.sample_status import with_interval
 from satwidget.review.results.summary import Summary
-from satwidget.validation.estimates import TITLES
+from satwidget.validation.estimates import TITLES, UNSURE
 from satwidget.validation.sizing import Goal
 from satwidget.widgets.channel import Rows, rows_of
 
@@ -53,7 +53,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class SampleView:
-    #: How many records the estimates take in.
+    #: How many labelled records the estimates take in.
     read: int
     confidence: str
     algorithms: list[AlgorithmView]
@@ -65,7 +65,7 @@ class SampleView:
         names = accuracy.design.names
         pairs = accuracy.differences().groupby(level=[0, 1], sort=False) if len(names) > 1 else ()
         return SampleView(
-            read=len(accuracy.records),
+            read=int((accuracy.outcomes != UNSURE).sum()),
             confidence=percent(accuracy.confidence),
             algorithms=[AlgorithmView.of(accuracy, at) for at in range(len(names))],
             differences=[
@@ -99,8 +99,10 @@ class GoalDraft:
         width = (
             typed_number(self.width.strip().removesuffix("%"), "Or until a width of") if self.width.strip() else None
         )
-        if width is not None and not 0 < width < 100:
-            raise SatwidgetError("The width is in percentage points, above 0 and below 100. For 75% to 85%, type 10.")
+        # Only these are ever pinned down to less than a point. For the others, 0.1 is meant as a share.
+        least = 0 if self.measure in ("prevalence", "npv", "specificity") else 1
+        if width is not None and not (0 < width < 100 and width >= least):
+            raise SatwidgetError("The width is in percentage points, and below 100. For 75% to 85%, type 10.")
         widths: Any = width and ({self.measure: width / 100} if self.measure else width / 100)
         return Goal.of(int(size) if size else None, widths)
 
@@ -122,15 +124,16 @@ class ErrorRow:
     id: str
     algorithm: str
     is_false_positive: bool
-    about: str
+    #: The id of its patient or group, or else its own.
+    name: str
+    label: str
+    comment: str
 
     @classmethod
     def all_of(cls, errors: pd.DataFrame) -> list["ErrorRow"]:
-        named = errors.filter(["patient", "group", "id"]).bfill(axis="columns").iloc[:, 0]
-        words = (
-            ", ".join(filter(None, parts)) for parts in zip(named, errors["label"], errors["comment"], strict=True)
-        )
-        return list(map(cls, errors["id"], errors["algorithm"], errors["flagged"].tolist(), words))
+        names = errors.filter(["patient", "group", "id"]).bfill(axis="columns").iloc[:, 0]
+        flagged = errors["flagged"].tolist()
+        return list(map(cls, errors["id"], errors["algorithm"], flagged, names, errors["label"], errors["comment"]))
 
 
 def _worded(frame: pd.DataFrame, *, signed: bool = False) -> Rows:

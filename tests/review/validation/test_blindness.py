@@ -27,6 +27,21 @@ def test_no_flag_or_score_comes_with_a_note_even_if_it_is_to_be_kept(validate, n
     assert {"flag", name}.isdisjoint(study.to_frame())
 
 
+@pytest.mark.parametrize(
+    "column",
+    [
+        lambda notes: notes.flag.map({True: "C67.9", False: None}),
+        lambda notes: notes.mrn.where(~notes.flag),
+        lambda notes: notes.flag * 2 + notes.index % 2,
+    ],
+)
+def test_a_kept_column_that_repeats_the_flag_is_refused(validate, notes, tmp_path, column):
+    with pytest.raises(sw.SatwidgetError, match="'code' shows which notes are flagged"):
+        validate(notes.assign(code=column(notes)), keep=["code"])
+    assert list(tmp_path.iterdir()) == []
+    validate(notes.assign(code=column(notes.assign(flag=notes.truth))), keep=["code"])
+
+
 def test_a_chart_opens_at_its_first_note_whichever_is_flagged(validate, notes):
     dated = notes.assign(day=[f"2020-03-0{3 - at % 3}" for at in range(400)])[:399]
     study = validate(dated.assign(score=dated.risk), predicted="risk", group="mrn", date="day")
@@ -62,7 +77,7 @@ def test_the_screen_has_every_label_once_the_sample_is_read(validate, notes):
     study = validate(size=27)
     study.defer(study.next().id)
     read(study, notes, 26)
-    assert on_screen(study)[0]["read"] == 27
+    assert on_screen(study)[0]["read"] == 26
     read(study, notes)
     shown = on_screen(study)[0]["algorithms"][0]["measures"]
     assert [row["low"] for row in shown] == pytest.approx(study.accuracy().low.tolist())

@@ -87,10 +87,19 @@ def test_flags_by_patient_make_patients_the_unit_and_those_without_notes_are_cou
 def test_numbers_that_could_be_rows_or_ids_are_not_guessed_at(validate, notes):
     numbered = notes.assign(id=np.arange(1, 401))
     with pytest.raises(sw.SatwidgetError, match="more than one thing"):
-        validate(numbered[notes.index > 5], predicted=notes.flag)
+        validate(numbered[notes.index > 5].reset_index(drop=True), predicted=notes.flag)
     by_id = validate(numbered, predicted=pd.Series(notes.flag.to_numpy(), numbered.id.to_numpy()))
     numbered = numbered.astype({"id": str})
     assert flags_of(by_id, numbered).to_dict() == expected(numbered)
+
+
+def test_a_rule_may_be_worked_out_before_the_notes_are_filtered(validate, notes):
+    some = notes[notes.index % 9 == 1]
+    study = validate(some, predicted=notes.risk >= 0.5)
+    assert flags_of(study, some).to_dict() == expected(some)
+    assert set(study.sample.to_frame().algorithm) == {"rule on risk"}
+    with pytest.raises(sw.SatwidgetError, match=r"pass predicted\.loc"):
+        validate(some.reset_index(drop=True), predicted=notes.flag)
 
 
 @pytest.mark.parametrize(("decimal", "cutoff"), [(",", 2), (".", 2000)])
@@ -121,9 +130,12 @@ def test_the_answers_of_a_prereading_are_an_algorithm(validate, notes, tmp_path)
         ({"predicted": "flags"}, "There is no column 'flags'.*Correct predicted="),
         ({"predicted": "text", "text": "text"}, "Value number 1 of the prediction 'text' is neither yes nor no"),
         ({"predicted": "word"}, "Value number 3 of the prediction 'word' is neither yes nor no"),
-        ({"predicted": "gaps"}, "missing for 1 of the 400 notes"),
+        ({"predicted": "gaps"}, "missing for 1 of the 400 notes, first at note number 8"),
         ({"predicted": "coded"}, "neither yes and no nor probabilities"),
-        ({"predicted": "risk", "cutoff": 50}, "flags none of the 400 notes at a cut-off of 50"),
+        (
+            {"predicted": "risk", "cutoff": 50},
+            "flags none of the 400 notes at a cut-off of 50, as its scores run from 0",
+        ),
         ({"predicted": "risk", "cutoff": {"rsk": 0.4}}, "goes by the algorithms' names: 'risk'"),
         ({"predicted": "risk", "cutoff": "high"}, "cutoff is the lowest score"),
         ({"predicted": [True, False]}, "a row for each"),

@@ -40,7 +40,7 @@ def test_the_report_has_the_flow_the_tables_and_the_methods_and_names_nobody(val
     flow = text_of((tmp_path / "f" / "flow.svg").read_text(encoding="utf-8"))
     drawn = strata[strata.index.str.startswith("flagged")][["positive", "negative", "unsure"]].to_numpy().sum()
     assert f"{flagged} patients flagged by any" in flow
-    assert f"{drawn} drawn and read ({flagged - drawn} not read)" in flow
+    assert f"{drawn} in the sample ({flagged - drawn} not read)" in flow
     assert {file.stem for file in figures} == {"flow", "accuracy", "cutoff-1"}
     assert SECRET not in report.page + trail.read_text()
 
@@ -52,9 +52,55 @@ def test_the_methods_own_up_to_a_new_size_and_to_labels_given_after_the_flags_we
     study.label(study.sample.errors().id[0], "Yes")
     study.sample.resize(width={"ppv": 0.05})
     methods = Report.of(study).methods
-    assert "1 note was labelled again afterwards, which may favour the algorithm" in methods
+    assert "60 notes were listed after labelling, and 1 was labelled again afterwards, which may favour" in methods
     assert "That was changed once after reading had begun" in methods
+    assert "became to read until the interval of the PPV was at most 5 points wide" in methods
     assert "has not been read to its end" in methods
+
+
+@pytest.mark.parametrize("goal", [{"size": 60}, {"width": {"ppv": 0.4}}])
+def test_the_methods_count_a_label_that_was_changed_once_the_estimates_showed_its_flag(validate, notes, goal):
+    study = validate(**goal)
+    first = read(study, notes, 5)[0]
+    study.label(first, "No" if study.note(first).label == "Yes" else "Yes")
+    study.defer(doubtful := study.next().id)
+    read(study, notes, 54)
+    study.label(study.next().id, "Yes")
+    assert study.status().stop
+    assert "another label" not in Report.of(study).methods
+    study.undo()
+    study.label(doubtful, "No")
+    assert "1 note was given another label. That was not blind" in Report.of(study).methods
+
+
+def test_a_ruling_on_a_record_that_was_never_listed_is_blind(validate, notes):
+    study = validate(double=0.5)
+    read(study, notes)
+    listed = len(study.sample.to_frame())
+    with sw.Review(study.path, reviewer="CD") as second:
+        second.label(disputed := second.next().id, "No" if notes.set_index("id").truth[disputed] else "Yes")
+        read(second, notes)
+    with sw.Review(study.path, reviewer="EF") as third:
+        third.adjudicate(disputed, "Yes")
+    methods = Report.of(study).methods
+    assert f"The flags of {listed} notes were listed after labelling, and none was labelled again" in methods
+    assert "another label" not in methods
+
+
+def test_second_labels_that_were_asked_for_after_the_list_are_not_blind(validate, notes):
+    study = validate(size=10)
+    read(study, notes)
+    study.sample.errors()
+    with sw.Review(study.path, reviewer="CD", double=1.0) as second:
+        read(second, notes)
+    assert "10 were labelled again afterwards" in Report.of(study).methods
+
+
+def test_a_size_below_what_is_drawn_changes_nothing_in_a_whole_sample(validate, notes):
+    study = validate()
+    read(study, notes)
+    study.sample.resize(10)
+    assert "That was changed" not in Report.of(study).methods
 
 
 def test_a_report_can_be_made_before_any_label(validate, tmp_path):

@@ -56,7 +56,7 @@ def _single(data: ReportData) -> Iterator[tuple[Event, str]]:
                 ends += [f"once {widths_in_words(goal)}"] if goal.widths else []
                 yield event, f"Sample set to end {', or '.join(ends)}"
             case FlagsListed():
-                yield event, "Flags of the labelled records listed"
+                yield event, f"Flags of {counted(len(event.records), data.settings.unit)} listed"
             case Created() if data.settings.sample:
                 yield event, "Order of the draws fixed"
             case Created():

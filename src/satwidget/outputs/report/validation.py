@@ -7,16 +7,17 @@ import pandas as pd
 
 from satwidget._wording import counted, listed, percent, quoted, times, were
 from satwidget.outputs.report import revisions
+from satwidget.outputs.report.blinding import unblinding
 from satwidget.outputs.report.figures import SIZE, Drawing, agreement_figure, draw
 from satwidget.outputs.report.flow import cohort_stages
 from satwidget.outputs.report.paragraph import Paragraph
 from satwidget.plots import cutoff_chart, flow_chart, intervals_chart
 from satwidget.review.evidence.accuracy import curves_of
 from satwidget.review.evidence.sample_status import widths_in_words
-from satwidget.review.log.events import Decision, FlagsListed, SampleSized, SecondLabel
+from satwidget.review.log.events import SampleSized
 from satwidget.review.results.report_data import ReportData
-from satwidget.validation.estimates import TITLES, UNSURE
-from satwidget.validation.sizing import FIRST_LOOK, LOOK_EVERY
+from satwidget.validation.estimates import TAIL_BY_WIDTH, TITLES, UNSURE
+from satwidget.validation.sizing import FIRST_LOOK, LOOK_EVERY, Goal
 
 
 class ValidationMethods(Paragraph):
@@ -36,7 +37,7 @@ class ValidationMethods(Paragraph):
             revisions.disputes(data),
             revisions.criteria(data),
             revisions.rechecks(data),
-            self._unblinding(),
+            unblinding(data),
             self._analysis(),
         ]
 
@@ -64,22 +65,28 @@ class ValidationMethods(Paragraph):
             f"We stratified the {self._settings.unit} by {by}{split}, and drew at random without replacement within "
             "each stratum, from a logged seed. The strata were mixed in one random order of reading."
         )
+        if "patient" in self._settings.columns and self._settings.unit != "patients":
+            yield f"The estimates are about {self._settings.unit}, of which one patient may have several."
 
     def _size(self) -> Iterator[str]:
-        data, unit = self._data, self._settings.unit
+        data = self._data
         sizings = [event for event in data.events if isinstance(event, SampleSized)]
         early = [event for event in sizings if not data.read_before(event.number)]
-        later = sizings[len(early) :]
-        first = (early or sizings)[-1].goal
-        limits = [f"until {widths_in_words(first, 'was')}"] if first.widths else []
-        limits += [f"{'up to ' * bool(limits)}{counted(first.most(self._settings.total), unit)}"] if first.size else []
-        yield f"The plan was to read {', '.join(limits)}."
-        if later:
-            yield f"That was changed {times(len(later))} after reading had begun, when estimates could be seen."
+        yield f"The plan was to read {self._limits((early or sizings)[-1].goal)}."
+        if later := sizings[len(early) :]:
+            yield (
+                f"That was changed {times(len(later))} after reading had begun, when estimates could be seen, and "
+                f"became to read {self._limits(later[-1].goal)}."
+            )
         if sizings[-1].goal.widths:
             yield f"The widths were checked after every {LOOK_EVERY} draws from the {FIRST_LOOK}th on."
         if not self._progress.is_read:
             yield "The sample has not been read to its end, but the part that has is a stratified random sample too."
+
+    def _limits(self, goal: Goal) -> str:
+        limits = [f"until {widths_in_words(goal, 'was')}"] if goal.widths else []
+        most = counted(goal.most(self._settings.total), self._settings.unit)
+        return ", ".join([*limits, f"{'up to ' * bool(limits)}{most}"] if goal.size else limits)
 
     def _reference_standard(self) -> Iterator[str]:
         accuracy, verdicts, unit = self._accuracy, self._assessment.snapshot.verdicts, self._settings.unit
@@ -90,44 +97,32 @@ class ValidationMethods(Paragraph):
         yield f"The reference standard was chart review{criteria}, with {names} counting as positive."
         if here := self._status.reviewed - imported:
             yield f"{self._readers} labelled {counted(here, unit)} of the sample, blind to flags and scores."
+            if self._settings.keywords:
+                yield "Keywords were highlighted in the text, whatever its flag."
         if imported:
             yield f"Of its labels, {were(imported)} imported or copied, and so not known to be blind."
         if outside := sum(record >= self._progress.drawn.end for record in verdicts):
             yield f"Labels on {counted(outside, unit)} outside the sample are in no estimate."
 
-    def _unblinding(self) -> Iterator[str]:
-        labelled, listed_, again = set[int](), set[int](), set[int]()
-        for event in self._data.events:
-            if isinstance(event, FlagsListed):
-                listed_ |= labelled
-            elif isinstance(event, Decision) and event.label is not None:
-                labelled.add(event.record)
-                if event.record in listed_ and not isinstance(event, SecondLabel):
-                    again.add(event.record)
-        if listed_:
-            later = (
-                f"{were(len(again), self._settings.unit)} labelled again afterwards"
-                if again
-                else "none was labelled again"
-            )
-            bias = ", which may favour the algorithm" if again else ""
-            yield f"The flags of {self._settings.unit} that had their label were listed, and {later}{bias}."
-
     def _analysis(self) -> Iterator[str]:
+        confidence, by_width = self._settings.confidence, self._accuracy.by_width
         yield (
             "To correct for verification bias, each stratum was weighted by the inverse of its sampling fraction "
-            f"{self._cite('begg')}. The {percent(self._settings.confidence)} intervals are mid-p intervals "
-            f"{self._cite('mid-p')}, extended to weighted counts by simulation, and allow for the finite cohort. They "
-            "take the labels as right."
+            f"{self._cite('begg')}. The {percent(confidence)} intervals are {'exact' if by_width else 'mid-p'} "
+            f"intervals {self._cite('exact' if by_width else 'mid-p')}, extended to weighted counts by simulation, "
+            "and allow for the finite cohort. They take the labels as right."
         )
+        if by_width:
+            level = percent(1 - (1 - confidence) * TAIL_BY_WIDTH)
+            yield f"To allow for stopping on their width, they were worked out at a nominal level of {level}."
         if len(self._design.algorithms) > 1:
             yield "Differences between algorithms are paired, since all were judged on the same records."
         if self._status.outdated:
             yield f"{self._assessment.claim.suspension} So nothing is estimated."
         elif unsure := int(np.count_nonzero(self._accuracy.outcomes == UNSURE)):
             yield (
-                f"Of those drawn, {were(unsure)} indeterminate (deferred or in dispute). They are left out of the "
-                "estimates, and each end of an interval takes them in the way that is worst for it."
+                f"Of those drawn, {were(unsure)} indeterminate (deferred or in dispute). Such records are left out "
+                "of the estimates, and each end of an interval takes them in the way that is worst for it."
             )
         else:
             yield "No record that was drawn was left indeterminate."
@@ -164,6 +159,6 @@ def _branch(data: ReportData, *, is_flagged: bool) -> list[list[str]]:
     words = ("flagged", "not flagged") if len(accuracy.design.names) == 1 else ("flagged by any", "flagged by none")
     return [
         [f"{counted(size, unit)} {words[not is_flagged]}"],
-        [f"{drawn:,} drawn and read", f"({size - drawn:,} not read)"],
+        [f"{drawn:,} in the sample", f"({size - drawn:,} not read)"],
         [f"{positive:,} positive", f"{negative:,} negative", f"{unsure:,} indeterminate"],
     ]

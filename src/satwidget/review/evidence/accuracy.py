@@ -24,6 +24,8 @@ class Accuracy:
 
     design: SampleDesign
     confidence: float
+    #: As in `Tally`.
+    by_width: bool
     #: The drawn records that are labelled, deferred or disputed, in the order of the draws, with the outcome of each.
     records: Integers
     outcomes: Integers
@@ -38,7 +40,8 @@ class Accuracy:
 
     @property
     def _key(self) -> tuple[object, ...]:
-        return self.design, self.confidence, self.records.tobytes(), self.outcomes.tobytes(), self.withdrawn.tobytes()
+        arrays = self.records, self.outcomes, self.withdrawn
+        return self.design, self.confidence, self.by_width, *(array.tobytes() for array in arrays)
 
     @cached_property
     def strata(self) -> Strata:
@@ -54,7 +57,7 @@ class Accuracy:
         """Of the algorithm that a user named. With only one, they need not."""
         names = self.design.names
         if name not in names and (name is not None or len(names) > 1):
-            raise SatwidgetError(f"Name one of the algorithms: {', '.join(map(repr, names))}.")
+            raise SatwidgetError(f"Name one of the algorithms with algorithm=: {', '.join(map(repr, names))}.")
         return 0 if name is None else names.index(str(name))
 
     def of_one(self, algorithm: int) -> pd.DataFrame:
@@ -121,7 +124,7 @@ class Accuracy:
 
     def _of_first(self, count: int) -> Tally:
         drawn = self.design.stratum_of[self.records[:count]]
-        return Tally.of(self.strata, drawn, self.outcomes[:count], self.confidence)
+        return Tally.of(self.strata, drawn, self.outcomes[:count], self.confidence, by_width=self.by_width)
 
 
 def curves_of(table: pd.DataFrame) -> pd.DataFrame:

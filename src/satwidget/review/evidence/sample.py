@@ -54,9 +54,8 @@ class Drawn:
         records = np.flatnonzero(marks & _READ)
         kinds = [marks[records] & int(mark) != 0 for mark in (Mark.POSITIVE, Mark.NEGATIVE)]
         withdrawn = np.flatnonzero(self.marks & int(Mark.WITHDRAWN))
-        return Accuracy(
-            design, self.settings.confidence, records, np.select(kinds, [POSITIVE, NEGATIVE], UNSURE), withdrawn
-        )
+        outcomes = np.select(kinds, [POSITIVE, NEGATIVE], UNSURE)
+        return Accuracy(design, self.settings.confidence, bool(self.goal.widths), records, outcomes, withdrawn)
 
     @cached_property
     def has_its_widths(self) -> bool:
@@ -136,9 +135,9 @@ class Progress:
         else:
             own = expectation.size_for(self.snapshot.goal) if ppv or sensitivity else self.size
             sizes = sorted({own, *(min(size, settings.total) for size in PLANNED_SIZES)})
+        by_width, hours = bool((goal or self.snapshot.goal).widths), (1 + settings.double) * seconds / 3600
         rows = {
-            size: {"hours": size * (1 + settings.double) * seconds / 3600, **widths_of(expectation.tally(size))}
-            for size in sizes
+            size: {"hours": size * hours, **widths_of(expectation.tally(size, by_width=by_width))} for size in sizes
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("charts")
 

@@ -121,6 +121,6 @@ def _remarks(assessment: Assessment, progress: Progress, deferred: int) -> Itera
     if disputed := int(np.count_nonzero(accuracy.outcomes == UNSURE)) - deferred:
         yield f"{disputed:,} in dispute: the intervals allow for either label until a ruling."
     if counts.unchecked and progress.is_read:
-        yield f"{counts.unchecked:,} still await their second reviewer."
+        yield f"{counts.unchecked:,} still waiting for a second reviewer."
     if outside := sum(record >= progress.drawn.end for record in snapshot.verdicts):
         yield f"{outside:,} labelled outside the sample: in no estimate, unless the draws come to them."

@@ -24,6 +24,10 @@ from satwidget.validation.strata import Flags, Integers, Numbers, stratify
 #: Gives the texts of some notes.
 Texts = Callable[[pd.DataFrame], Iterable[str | None]]
 
+_FEW_VALUES = 10
+#: With fewer notes than this on either side, a column may part them by chance.
+_BEYOND_CHANCE = 10
+
 
 def with_sample(
     notes: pd.DataFrame, reader: NoteReader, predictions: Predictions, settings: Settings, texts: Texts
@@ -36,7 +40,8 @@ def with_sample(
     values = predictions.by_record(by_note, notes["record"], settings.unit)
     cutoffs = {str(name): predictions.cutoff_of(str(name), column) for name, column in values.items()}
     flags, inside = _flags(values, cutoffs), notes.dropna(subset="record")
-    _check_flags(flags, cutoffs, settings.unit)
+    _check_flags(values, cutoffs, settings.unit)
+    _check_kept(predictions.shown(reader.kept).loc[inside.index], _flags(by_note.loc[inside.index], cutoffs))
     hints, split_by = _hints(inside, values[[name for name in cutoffs if cutoffs[name] is not None]], settings, texts)
     strata, stratum_of = stratify(flags, hints)
     goal = Goal(**settings.goal) if settings.goal else Goal.of(None, None)
@@ -90,16 +95,31 @@ def _flags(values: pd.DataFrame, cutoffs: dict[str, float | None]) -> Flags:
     return np.asarray(values.to_numpy() >= [1 if cutoff is None else cutoff for cutoff in cutoffs.values()])
 
 
-def _check_flags(flags: Flags, cutoffs: dict[str, float | None], unit: str) -> None:
-    for (name, cutoff), own in zip(cutoffs.items(), flags.T, strict=True):
+def _check_flags(values: pd.DataFrame, cutoffs: dict[str, float | None], unit: str) -> None:
+    for (name, cutoff), own in zip(cutoffs.items(), _flags(values, cutoffs).T, strict=True):
         if own.all() or not own.any():
-            at = "" if cutoff is None else f" at a cut-off of {cutoff:g}"
+            scores = f"its scores run from {values[name].min():g} to {values[name].max():g}"
+            at = "" if cutoff is None else f" at a cut-off of {cutoff:g}, as {scores}"
             cure = Advice("predicted", "Check predicted=.") if cutoff is None else Advice("cutoff", "Check cutoff=.")
             raise SatwidgetError(
                 f"The prediction {name!r} flags {'all' if own.all() else 'none'} of the {len(own):,} {unit}{at}. "
                 "A validation needs both kinds.",
                 cure,
             )
+
+
+def _check_kept(kept: pd.DataFrame, flags: Flags) -> None:
+    """A column gives a flag away by being filled or blank with it, or if each of its few values goes with one flag."""
+    for name, column in kept.items():
+        kinds = pd.factorize(column)[0] + 1
+        kinds = kinds if kinds.max() <= _FEW_VALUES else np.minimum(kinds, 1)
+        for own in flags.T:
+            if min(own.sum(), (~own).sum()) >= _BEYOND_CHANCE and not np.isin(kinds[own], kinds[~own]).any():
+                raise SatwidgetError(
+                    f"The kept column {name!r} shows which notes are flagged, so the review would not be blind. "
+                    "Do not keep it.",
+                    Advice("keep", ""),
+                )
 
 
 def _hints(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from satwidget._columns import BLANKS, TRUTH, plain
 from satwidget.errors import Advice, SatwidgetError
@@ -17,10 +18,13 @@ from satwidget.notes.kept import written
 from satwidget.tables import cells
 
 MOST_ALGORITHMS = 5
-_YES = "t pos + x flagged case present checked ja oui si sí sim wahr vrai verdadero"
+_YES = "t pos + x flagged case present detected checked ✓ ✔ ja oui si sí sim wahr vrai verdadero"
 _NO = "f neg - unflagged control non-case noncase absent unchecked nein nee non não falsch faux falso"
-_FLAGS = TRUTH | dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "not flagged"], False)
-_BY_NAME = "Say whose ids they are by the name of the Series' index, as in predicted.rename_axis(...)."
+_FLAGS = TRUTH | dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "not flagged", "not detected"], False)
+_BY_NAME = (
+    "If it is that of the notes' rows, pass predicted.loc[notes.index]. If it has ids, give it the name of their "
+    "column, as in predicted.rename_axis(...)."
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Predictions:
 
     @classmethod
     def of(cls, notes: Any, predicted: Any, cutoff: Any, **design: Any) -> "Predictions":
-        given, sources = _by_algorithm(predicted), dict[str, str | _ById]()
+        given, sources = _by_algorithm(_as_rule(predicted, notes)), dict[str, str | _ById]()
         _check_cutoff(cutoff, list(given))
         aliases = frozenset(plain(one if isinstance(one, str) else getattr(one, "name", "")) for one in given.values())
         for name, values in given.items():
@@ -73,7 +77,7 @@ class Predictions:
                 notes = notes.assign(**{column: by_row})
             else:
                 is_bare = values.index.name is None and isinstance(notes, pd.DataFrame)
-                sources[name] = _ById(values, is_bare and values.index.isin(notes.index).mean() > 0.5)
+                sources[name] = _ById(values, is_bare and _overlap(values.index, notes.index) > 0.5)
         return cls(notes, sources, cutoff, aliases=aliases, **design)
 
     def goes_by(self, column: str) -> bool:
@@ -112,9 +116,10 @@ class Predictions:
             if (by_note[name].dropna() == 1).all():
                 values[name] = column.fillna(0)
             elif blank := int(column.isna().sum()):
+                first = records.index[records.isin(values.index[column.isna()])].min() + 1
                 raise SatwidgetError(
-                    f"The prediction {name!r} is missing for {blank:,} of the {len(values):,} {unit}, which may mean "
-                    "“not flagged” or “not assessed”. Fill those in, or leave them out of the notes."
+                    f"The prediction {name!r} is missing for {blank:,} of the {len(values):,} {unit}, first at note "
+                    f"number {first:,}. That may mean “not flagged” or “not assessed”. Fill them in or leave them out."
                 )
         return values
 
@@ -159,6 +164,15 @@ def _by_algorithm(predicted: Any) -> dict[str, Any]:
     return given
 
 
+def _as_rule(predicted: Any, notes: Any) -> Any:
+    """pandas calls notes["text"].str.contains(...) "text", which is no name for an algorithm."""
+    is_flags = isinstance(predicted, pd.Series) and is_bool_dtype(predicted)
+    is_derived = is_flags and isinstance(notes, pd.DataFrame) and predicted.name in notes
+    if is_derived and not is_bool_dtype(notes[predicted.name]):
+        return predicted.rename(f"rule on {predicted.name}")
+    return predicted
+
+
 def _are_values(given: Collection[object]) -> bool:
     """Whether they are the predictions themselves, and not a few columns or algorithms."""
     is_many = len(given) > MOST_ALGORITHMS and len({one for one in given if isinstance(one, str)}) < len(given)
@@ -186,7 +200,7 @@ def _by_row(values: Any, notes: Any) -> Any:
     if isinstance(values.index, pd.MultiIndex) and not (is_frame and values.index.equals(notes.index)):
         raise SatwidgetError("The index of the predictions has several levels. Keep only that of the ids.")
     if not is_frame:
-        if values.index.name is None and values.index.equals(pd.RangeIndex(len(values))):
+        if _counts_rows(values.index):
             raise SatwidgetError("These predictions go by row, and a file has no index. Index them by id instead.")
         return None
     if values.index.name != notes.index.name:
@@ -194,7 +208,19 @@ def _by_row(values: Any, notes: Any) -> Any:
     if values.index.equals(notes.index):
         return values.array
     is_reordered = len(values) == len(notes) and values.index.is_unique and notes.index.is_unique
-    return values.reindex(notes.index).array if is_reordered and values.index.isin(notes.index).all() else None
+    # Notes that are numbered from 0 without a gap may have been numbered anew after they were filtered.
+    is_filtered = _counts_rows(values.index) and not notes.index.isin(range(len(notes))).all()
+    fits = (is_reordered or is_filtered) and notes.index.isin(values.index).all()
+    return values.reindex(notes.index).array if fits else None
+
+
+def _overlap(one: "pd.Index[Any]", other: "pd.Index[Any]") -> float:
+    """As a share of the shorter."""
+    return float(one.isin(other).sum() / max(min(len(one), len(other)), 1))
+
+
+def _counts_rows(index: "pd.Index[Any]") -> bool:
+    return index.name is None and index.equals(pd.RangeIndex(len(index)))
 
 
 def _ids_of(index: "pd.Index[Any]") -> Any:
@@ -230,7 +256,7 @@ def _role_of(source: _ById, given: "pd.Index[str]", reader: NoteReader, notes: p
 
 
 def _as_numbers(values: "pd.Series[Any]", name: str, decimal: str | None) -> "pd.Series[float]":
-    if pd.api.types.is_numeric_dtype(values) and not np.isinf(numbers := values.to_numpy(float, na_value=np.nan)).any():
+    if is_numeric_dtype(values) and not np.isinf(numbers := values.to_numpy(float, na_value=np.nan)).any():
         return pd.Series(numbers, values.index)
     codes, distinct = pd.factorize(values)
     words = cells.as_series(written(distinct.tolist(), decimal)).str.strip().str.casefold()
@@ -240,7 +266,7 @@ def _as_numbers(values: "pd.Series[Any]", name: str, decimal: str | None) -> "pd
         numbers = np.fmax(cells.scores(others, decimal, role=None), flags)
     except cells.CellError as error:
         place = int(np.argmax(codes == error.position)) + 1
-        cause = error.cause if error.advice else "is neither yes nor no, nor a number. Correct it."
+        cause = error.cause if error.advice else "is neither yes nor no, nor a number. Write Yes or No, or a score."
         problem = f"Value number {place:,} of the prediction {name!r} {cause}"
         raise SatwidgetError(problem, error.advice or Advice("predicted", "")) from None
     return pd.Series(np.append(numbers, np.nan)[codes], values.index)

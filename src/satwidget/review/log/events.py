@@ -342,10 +342,12 @@ class SampleSized(Event):
     goal: Goal
 
 
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class FlagsListed(Event):
-    """The flags of the records that were labelled by then."""
+    kind = "flags listed"
 
-    kind, __slots__ = "flags listed", ()
+    #: Those that no earlier list had.
+    records: Integers
 
 
 # Conditions

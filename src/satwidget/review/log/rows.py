@@ -63,9 +63,7 @@ _DECISIONS = {
     kind.kind: kind for kind in (Labelled, Deferred, SecondLabel, Passed, Adjudicated, Rechecked, Imported, Copied)
 }
 _OTHER_NOTE_EVENTS = {kind.kind for kind in (Offered, Released, Undone, Annotated, Withdrawn, VerdictShown)}
-_BARE_EVENTS = {
-    kind.kind: kind for kind in (RecheckCancelled, LabelsKept, AnswersSetAside, VerdictsListed, FlagsListed)
-}
+_BARE_EVENTS = {kind.kind: kind for kind in (RecheckCancelled, LabelsKept, AnswersSetAside, VerdictsListed)}
 #: The kinds of `Renumbered`.
 RENUMBERING = NotesAdded.kind, Rescored.kind
 
@@ -100,6 +98,8 @@ def _detail_of(event: Event) -> dict[str, Any]:
             return {"depth": event.depth}
         case SampleSized():
             return {"size": event.goal.size, "widths": dict(event.goal.widths)}
+        case FlagsListed():
+            return {"records": packed(event.records)}
         case PassBegun(draws=draws):
             detail = {"seed": event.seed, "level": draws.level, "stakes": list(map(list, draws.stakes))}
             return detail | _without_blanks(anew=draws.anew, learnt=packed(event.learnt))
@@ -235,6 +235,8 @@ def _review_event(row: EventRow, detail: Mapping[str, Any], common: dict[str, An
             return DepthSet(**common, depth=detail["depth"])
         case SampleSized.kind:
             return SampleSized(**common, goal=Goal.of(detail["size"], detail["widths"] or None))
+        case FlagsListed.kind:
+            return FlagsListed(**common, records=_typed(unpacked(detail["records"]), np.ndarray))
         case PassBegun.kind:
             stakes = tuple((_typed(end, int), _typed(stake, float)) for end, stake in detail["stakes"])
             if not (draws := Pass(float(detail["level"]), stakes, "anew" in detail)).is_sound():

@@ -81,8 +81,8 @@ class State:
         self.mixing = Mixing()
         self.target = Settings.target
         self.depth: int | None = None
-        #: Where a validation's sample ends, and the event at which its flags were last listed.
-        self.goal, self.flags_listed_at = Goal(), 0
+        #: Where a validation's sample ends, and the records whose flags have been listed.
+        self.goal, self.flags_listed = Goal(), set[int]()
         #: The target that known cases prove: the one in force at the first label, or when they were given after that.
         self.known_target: float | None = None
         #: Whether notes were added since the known cases were given, which then are no sample of all positives.
@@ -191,7 +191,7 @@ class State:
             case SampleSized():
                 self.goal = event.goal
             case FlagsListed():
-                self.flags_listed_at = event.number
+                self.flags_listed.update(event.records.tolist())
             case RecheckAsked():
                 self._ask_recheck(event)
             case RecheckCancelled():
