@@ -19,7 +19,7 @@ from satwidget.validation.strata import stratify
 RECORDS = 20_000
 PREVALENCES = (0.005, 0.05, 0.2)
 #: The sensitivity and the PPV of each.
-ALGORITHMS = {"good": (0.9, 0.8), "fair": (0.85, 0.6), "poor": (0.6, 0.4)}
+ALGORITHMS = {"good": (0.9, 0.8), "fair": (0.85, 0.6), "poor": (0.6, 0.4), "very poor": (0.45, 0.3)}
 #: Of the cases that an algorithm misses, this share has a score like any other record's.
 UNHINTED = 1 / 3
 #: For each prevalence, a width that every interval reaches after 500 to 2,000 records.

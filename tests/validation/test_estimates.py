@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
 from scipy.stats import binom
+from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
 import satwidget as sw
@@ -51,6 +54,21 @@ def test_one_stratum_of_a_vast_cohort_gets_the_mid_p_interval(cases, read):
     expected = [end(0.025) if cases else 0, end(0.975) if cases < read else 1]
     found = tally([10**7, 10**7], [1, 0], [cases, 5], [read - cases, 50]).accuracy(0, 100_000)[PPV, 1:]
     assert found == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize(("cases", "read"), [(0, 40), (1, 40), (13, 40), (40, 40), (170, 200)])
+def test_a_sample_that_stops_on_a_width_gets_the_exact_interval_at_96_percent(cases, read):
+    stopping = replace(tally([10**7, 10**7], [1, 0], [cases, 5], [read - cases, 50]), by_width=True)
+    expected = proportion_confint(cases, read, alpha=0.04, method="beta")
+    assert stopping.accuracy(0, 100_000)[PPV, 1:] == pytest.approx(expected, abs=0.002)
+
+
+def test_patterns_of_flags_with_unlike_rates_get_the_interval_of_a_stratified_sample():
+    sizes, positive, read = np.array([100_000, 100_000]), np.array([380, 40]), 400
+    both = tally([*sizes, 10**6], [[1, 1], [1, 0], [0, 0]], [*positive, 5], [*(read - positive), 395])
+    rates = positive / read
+    error = np.sqrt((rates * (1 - rates) / read).sum()) / 2
+    assert both.accuracy(0)[PPV] == pytest.approx(rates.mean() + np.array([0, -1.96, 1.96]) * error, abs=0.002)
 
 
 def test_a_stratum_that_is_read_in_full_leaves_no_doubt():

@@ -5,8 +5,6 @@ from dataclasses import asdict
 from numbers import Integral
 from typing import Any
 
-import pandas as pd
-
 from satwidget._files import PathName
 from satwidget._progress import tell
 from satwidget._wording import duration, were
@@ -118,7 +116,7 @@ def _with_unit(arguments: dict[str, Any], predictions: Predictions) -> dict[str,
 
 def _outlook(study: Review, *, by_width: bool) -> str:
     sample, unit = study.sample, study.settings.unit
-    planned: pd.Series[float] = sample.plan().loc[sample.size]
+    planned = sample.plan().to_dict("index")[sample.size]
     widths = (
         f"{100 * planned[name]:.{0 if planned[name] >= 0.1 else 1}f}" for name in ("ppv", "sensitivity", "prevalence")
     )

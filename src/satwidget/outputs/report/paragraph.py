@@ -23,8 +23,8 @@ _SOURCES = {
     "alpha": "Krippendorff K. Content Analysis: An Introduction to Its Methodology. 2nd ed. Sage, 2004.",
     "begg": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject to selection "
     "bias. Biometrics 1983;39(1):207-215.",
-    "exact": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. "
-    "Biometrika 1934;26(4):404-413.",
+    "exact": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the "
+    "binomial. Biometrika 1934;26(4):404-413.",
     "mid-p": "Berry G, Armitage P. Mid-P confidence intervals: a brief review. The Statistician 1995;44(4):417-423.",
 }
 
