@@ -22,7 +22,7 @@ PREVALENCES = (0.005, 0.05, 0.2)
 ALGORITHMS = {"good": (0.9, 0.8), "fair": (0.85, 0.6), "poor": (0.6, 0.4), "very poor": (0.45, 0.3)}
 #: Of the cases that an algorithm misses, this share has a score like any other record's.
 UNHINTED = 1 / 3
-#: For each prevalence, a width that every interval reaches after 500 to 2,000 records.
+#: For each prevalence, a width that every interval reaches after 500 to 2,500 records.
 WIDTHS = {0.005: 0.45, 0.05: 0.2, 0.2: 0.12}
 COMPARED = ["prevalence", "ppv", "sensitivity"]
 
@@ -125,7 +125,9 @@ def main():
     run = options.cohorts, options.seed
     with ProcessPoolExecutor() as pool:
         paired = pool.map(paired_row, [(prevalence, *run) for prevalence in PREVALENCES])
-        cases = [(*case[1:], case[0], *run) for case in product(designs, PREVALENCES, ALGORITHMS)]
+        cases = [(*case[1:], case[0], *run) for case in product(designs, PREVALENCES, ("good", "fair", "poor"))]
+        # Stopping on a width is hardest on the intervals where many cases are missed.
+        cases += [(prevalence, "very poor", ("all", "flags"), *run) for prevalence in PREVALENCES]
         rows = []
         for row in pool.map(row_of, cases):
             rows.append(row)
