@@ -72,7 +72,7 @@ export class PurposeEditor {
           cutoffs[column] = value;
         },
       );
-      return captioned(`Cut-off for ${column}`, box, "if it has scores");
+      return captioned(`Cut-off for ${column}`, box, "if scores");
     });
     this.#cutoffs.replaceChildren(...boxes);
   }
