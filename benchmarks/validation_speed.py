@@ -49,7 +49,7 @@ def measure(folder, count):
         "a search by score": lambda path: sw.Review(path, file, score="good"),
         "a flag": lambda path: sw.validate(path, file, predicted="flag"),
         "a flag, to a width": lambda path: sw.validate(path, file, predicted="flag", width=0.1),
-        "three scores": lambda path: sw.validate(path, file, predicted=list(scores), cutoff=0),
+        "four scores": lambda path: sw.validate(path, file, predicted=list(scores), cutoff=0),
     }
     return {
         (count, name): timed(steps_of(create, folder / f"{count}-{at}.review", labels))
