@@ -30,7 +30,7 @@ class Goal:
 
     size: int | None = None
     #: By measure, from the low end of its interval to the high end.
-    widths: Mapping[str, float] = field(default_factory=dict)
+    widths: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, size: object, width: object) -> "Goal":

@@ -61,6 +61,16 @@ def test_a_width_ends_the_queue_at_the_first_look_that_reaches_it(validate):
     assert study.sample.size == 20 * len(widths) == pytest.approx(planned, rel=0.4)
 
 
+def test_the_forecast_of_the_size_follows_the_width_and_the_labels(validate):
+    notes = flagged_notes(3000)
+    study = validate(notes, width={"ppv": 0.15})
+    first = study.sample.size
+    study.sample.resize(width={"ppv": 0.1})
+    second = study.sample.size
+    read(study, notes.assign(truth=notes.flag), 60)
+    assert first < second > study.sample.size
+
+
 def test_a_size_caps_a_width_and_the_status_says_so(validate, notes):
     study = validate(width=0.01, size=70)
     assert len(read(study, notes)) == 70

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -123,7 +123,7 @@ class Progress:
         drawn, goal = self.drawn, self.snapshot.goal
         planned = goal.most(len(drawn.marks))
         if goal.widths:
-            planned = drawn.end if drawn.is_whole else max(self.on_screen.expectation().size_for(goal), drawn.end + 1)
+            planned = drawn.end if drawn.is_whole else max(_forecast(self.on_screen, goal), drawn.end + 1)
         end = max(planned, drawn.end)
         return end - int(np.count_nonzero(self.accuracy.withdrawn < end))
 
@@ -152,3 +152,9 @@ class Progress:
         return (
             replace(accuracy, outcomes=np.full_like(accuracy.outcomes, UNSURE)) if self.snapshot.outdated else accuracy
         )
+
+
+@lru_cache(4)
+def _forecast(accuracy: Accuracy, goal: Goal) -> int:
+    """Every status needs this, but the labels on screen change only now and then."""
+    return accuracy.expectation().size_for(goal)
