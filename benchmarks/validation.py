@@ -25,6 +25,7 @@ UNHINTED = 1 / 3
 #: For each prevalence, a width that every interval reaches after 500 to 2,500 records.
 WIDTHS = {0.005: 0.45, 0.05: 0.2, 0.2: 0.12}
 COMPARED = ["prevalence", "ppv", "sensitivity"]
+LEAST_COVERAGE = 0.93
 
 
 def scores_for(labels, sensitivity, ppv, random):
@@ -116,6 +117,10 @@ def paired_row(case):
     return pd.DataFrame(np.mean(covered, axis=0), names, MEASURES)
 
 
+def least_coverage(row):
+    return min(map(row.get, MEASURES))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cohorts", type=int, default=1000)
@@ -131,9 +136,15 @@ def main():
         rows = []
         for row in pool.map(row_of, cases):
             rows.append(row)
-            print(f"{len(rows)} of {len(cases)}: least coverage {min(map(row.get, MEASURES)):.3f}", file=sys.stderr)
+            print(f"{len(rows)} of {len(cases)}: least coverage {least_coverage(row):.3f}", file=sys.stderr)
+        # Of some 400 figures, one may well fall short by chance. A larger run tells that from a real shortfall.
+        short = [case for case, row in zip(cases, rows, strict=True) if least_coverage(row) < LEAST_COVERAGE]
+        again = list(pool.map(row_of, [(*case[:3], 10 * options.cohorts, options.seed + 1) for case in short]))
     print("Coverage of the 95% intervals, and their mean width over that of a simple random sample's Wilson interval")
     print(pd.DataFrame(rows).round(3).to_string(index=False, na_rep=""))
+    if again:
+        print(f"\nThe rows with a coverage under {LEAST_COVERAGE:.0%}, on ten times as many new cohorts")
+        print(pd.DataFrame(again).round(3).to_string(index=False, na_rep=""))
     print("\nCoverage with two algorithms")
     print(pd.concat(paired).round(3).to_string())
 
