@@ -96,6 +96,20 @@ def test_a_validation_needs_no_code(browser, tmp_path):
     assert sw.verify(trail).read == 4
 
 
+def test_a_validation_of_patients_reads_their_whole_charts(browser, tmp_path):
+    flagged_notes().drop(columns="truth").to_csv(file := tmp_path / "notes.csv", index=False)
+    with opened(browser, file, tmp_path) as tab:
+        tab.fill({"Find patients": True, "Validate an algorithm": True})
+        expect(tab.box("Find patients")).to_be_hidden()
+        expect(tab.box("Each patient's whole chart")).to_be_checked()
+        tab.fill({"Find the positives": True})
+        expect(tab.box("Find patients")).to_be_visible()
+        tab.fill({"Validate an algorithm": True})
+        tab.app.get_by_role("group", name="flags or scores").get_by_label("flag").check()
+        tab.start_review("AB", {"How many to read": "4"})
+        expect(tab.status).to_contain_text("4 of these 134 patients")
+
+
 def test_the_notebook_shows_the_plain_count_beside_the_truth(run):
     notebook = run("validation.ipynb", viewport={"width": 1366, "height": 5000})
     expect(notebook.page.get_by_text("plain count", exact=True)).to_be_visible(timeout=180_000)

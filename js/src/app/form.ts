@@ -104,7 +104,10 @@ export function form(visit: Visit, entry: FolderEntry): HTMLElement {
     "Optional. Its folder, or a name to download, such as sentence-transformers/all-MiniLM-L6-v2. It runs on this computer.",
   );
   const ofSearch = [section("To read less", model), section("When to stop", target)];
-  const purpose = new PurposeEditor(draft, [...ofSearch, reading.onScores]);
+  const purpose = new PurposeEditor(draft, (validates) => {
+    for (const part of ofSearch) part.hidden = validates;
+    reading.suit(validates);
+  });
   const questions = h(
     "div",
     { class: "sw-app-questions" },

@@ -19,8 +19,8 @@ export class PurposeEditor {
   readonly #predicted = h("div", { class: "sw-ticks", role: "group", "aria-label": PREDICTED });
   readonly #cutoffs = h("div", { class: "sw-app-grid" });
 
-  /** `ofSearch` are the parts of the form that a validation does not have. */
-  constructor(draft: FormDraft, ofSearch: HTMLElement[]) {
+  /** `suit` fits the rest of the form to the choice. */
+  constructor(draft: FormDraft, suit: (validates: boolean) => void) {
     this.#draft = draft.validation;
     this.validation = h(
       "div",
@@ -31,7 +31,7 @@ export class PurposeEditor {
     const choose = (validates: boolean) => {
       draft.validates = validates;
       this.validation.hidden = !validates;
-      for (const part of ofSearch) part.hidden = validates;
+      suit(validates);
     };
     choose(draft.validates);
     this.choice = section("What the review is for", oneOf("What the review is for", PURPOSES, draft.validates, choose));

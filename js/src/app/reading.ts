@@ -25,7 +25,8 @@ const MODES: [string, Mode, string][] = [
 /** The part of the form that says how the file is read, and what a label covers. It changes `reading` in place. */
 export class ReadingEditor {
   readonly elements: HTMLElement[];
-  readonly onScores = h("small", {}, "Without a score, the review learns its order from your labels.");
+  readonly #onScores = h("small", {}, "Without a score, the review learns its order from your labels.");
+  readonly #modes: HTMLElement;
   readonly #roles = new Map<Role, Choice<Column>>();
   readonly #options: OptionChoice[] = [];
   readonly #controls = new Map<Question["about"], HTMLElement>();
@@ -52,11 +53,11 @@ export class ReadingEditor {
       h("div", { class: "sw-app-grid" }, ...names.flatMap((name) => this.#controls.get(name) ?? []));
     const folded = (title: string, hint: string, content: HTMLElement) =>
       h("details", {}, h("summary", {}, title, " ", h("small", {}, hint)), content);
-    const modes = oneOf("What you label", MODES, reading.mode, (mode) => this.#edit(() => (reading.mode = mode)));
+    this.#modes = oneOf("What you label", MODES, reading.mode, (mode) => this.#edit(() => (reading.mode = mode)));
     this.elements = [
       section(
         "Columns",
-        this.onScores,
+        this.#onScores,
         grid("sheet"),
         grid("id", "text", "score", "patient", "date", "kind"),
         folded("More columns of text", "to follow the note, each under its name", this.#moreText),
@@ -67,7 +68,7 @@ export class ReadingEditor {
           grid("header", "dayfirst", "decimal", "quotes", "encoding", "line"),
         ),
       ),
-      section("What you label", modes, grid("group")),
+      section("What you label", this.#modes, grid("group")),
     ];
     this.show({ sheets: [], columns: [] });
   }
@@ -88,6 +89,14 @@ export class ReadingEditor {
     const free = columns.filter((name) => !taken.some(([, column]) => column === name));
     this.#ticks(this.#moreText, "more_text", reading.columns.text ? free : []);
     this.#ticks(this.#keep, "keep", free);
+  }
+
+  /** A validation needs the truth about each patient that it draws, which takes the whole chart. */
+  suit(validates: boolean): void {
+    const card = (mode: Mode) => this.#modes.querySelectorAll("label")[MODES.findIndex(([, other]) => other === mode)];
+    this.#onScores.hidden = validates;
+    card("patients")?.toggleAttribute("hidden", validates);
+    if (validates && this.reading.mode === "patients") card("charts")?.click();
   }
 
   /** Marks the control that a question is about, and unfolds it. */
