@@ -104,7 +104,7 @@ def test_only_those_that_take_a_request_or_read_in_pages_open_a_transaction():
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute) and ast.unparse(node).endswith(("log.transaction", "log.write"))
     }
-    taking_requests = ["workspace", "chart/search/searcher", "codebook/editor", "codebook/withdrawing"]
+    taking_requests = ["workspace", "sampling", "chart/search/searcher", "codebook/editor", "codebook/withdrawing"]
     taking_requests += ["prereading/prereader", "prereading/running", "prereading/storing"]
     reading_in_pages = ["log/paging", "log/copying", "queue/learners"]
     assert opening == {f"review/{name}.py" for name in taking_requests + reading_in_pages} | {"app/updates.py"}
