@@ -31,6 +31,14 @@ BLANKS |= {"#value!", "#ref!", "#div/0!", "#num!", "#name?", "#null!"}
 #: The words of a label column that say whether a record is positive, in lower case.
 TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "positive", "positives", "relevant", "included"], True)
 TRUTH |= dict.fromkeys(["0", "0.0", "false", "no", "n", "negative", "negatives", "irrelevant", "excluded"], False)
+_YES = "t pos + x flagged case present detected checked ✓ ✔ ja oui si sí sim wahr vrai verdadero"
+_NO = "f neg - unflagged control non-case noncase absent unchecked nein nee non não falsch faux falso"
+_FLAGS = TRUTH | dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "not flagged", "not detected"], False)
+
+
+def flag_of(word: str) -> bool | None:
+    """Whether an algorithm says yes or no by this word, or None if it is neither."""
+    return _FLAGS.get(word.casefold().rstrip("."))
 
 
 def plain(name: object) -> str:

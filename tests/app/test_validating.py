@@ -34,6 +34,13 @@ def test_the_form_starts_a_validation(start, tmp_path):
         assert [one.cutoff for one in study.settings.validation.algorithms] == [None, 37.5, 0.3]
 
 
+@pytest.mark.parametrize(("values", "score"), [(["Flagged", "not flagged"], False), (["1", "0"], "prediction")])
+def test_words_for_yes_and_no_are_not_guessed_to_be_scores(tmp_path, values, score):
+    flagged_notes(2)[["id", "text"]].assign(prediction=values).to_csv(file := tmp_path / "notes.csv", index=False)
+    preview = Page(file).preview()
+    assert (preview["question"], preview["reading"]["columns"]["score"]) == (None, score)
+
+
 @pytest.mark.parametrize(
     ("arguments", "about", "words"),
     [

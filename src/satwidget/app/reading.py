@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from satwidget._columns import find_column, plain
 from satwidget.errors import Advice, SatwidgetError
-from satwidget.notes.roles import starts_with_words
+from satwidget.notes.roles import starts_with_flags
 from satwidget.tables.table import Table
 
 #: A column's name, False for "there is none", or None while that is open.
@@ -92,7 +92,7 @@ def _guess(table: Table, role: str) -> Column:
     try:
         at = find_column(table.header, role, None, "")
         # A "prediction" of yes and no ranks nothing, and may be there to be validated.
-        if at is None or (role == "score" and starts_with_words(table, at)):
+        if at is None or (role == "score" and starts_with_flags(table, at)):
             return otherwise
     except SatwidgetError:
         return otherwise

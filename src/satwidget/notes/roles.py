@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from satwidget._columns import TRUTH, USUAL_NAMES, find_column, plain, usual_names
+from satwidget._columns import TRUTH, USUAL_NAMES, find_column, flag_of, plain, usual_names
 from satwidget.errors import Advice, SatwidgetError
 from satwidget.tables import cells
 from satwidget.tables.receipt import Counts
@@ -88,11 +88,11 @@ def may_hold_text(table: Table, positions: list[int]) -> bool:
     return False
 
 
-def starts_with_words(table: Table, position: int) -> bool:
-    """Whether the top of this column has values, and no digit in any of them."""
+def starts_with_flags(table: Table, position: int) -> bool:
+    """Whether the top of this column has words for yes and no, and nothing else. 1 and 0 may be scores."""
     batch = next(table.batches([position], Counts()), None)
-    texts = cells.without_blanks(cells.written(batch.columns[0])).drop_null() if batch else []
-    return bool(len(texts)) and not cells.matches(texts, r"\d").any()
+    words = cells.without_blanks(cells.written(batch.columns[0])).drop_null().unique().to_pylist() if batch else []
+    return bool(words) and all(flag_of(word) is not None and not word[0].isdigit() for word in words)
 
 
 def layout_columns(table: Table) -> dict[str, int]:

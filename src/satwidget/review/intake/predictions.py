@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from satwidget._columns import BLANKS, TRUTH, plain
+from satwidget._columns import BLANKS, flag_of, plain
 from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import NoteFormat, NoteReader
 from satwidget.notes.joins import check_match
@@ -18,9 +18,6 @@ from satwidget.notes.kept import written
 from satwidget.tables import cells
 
 MOST_ALGORITHMS = 5
-_YES = "t pos + x flagged case present detected checked ✓ ✔ ja oui si sí sim wahr vrai verdadero"
-_NO = "f neg - unflagged control non-case noncase absent unchecked nein nee non não falsch faux falso"
-_FLAGS = TRUTH | dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "not flagged", "not detected"], False)
 _BY_NAME = (
     "If it is that of the notes' rows, pass predicted.loc[notes.index]. If it has ids, give it the name of their "
     "column, as in predicted.rename_axis(...)."
@@ -260,7 +257,7 @@ def _as_numbers(values: "pd.Series[Any]", name: str, decimal: str | None) -> "pd
         return pd.Series(numbers, values.index)
     codes, distinct = pd.factorize(values)
     words = cells.as_series(written(distinct.tolist(), decimal)).str.strip().str.casefold()
-    flags = words.str.rstrip(".").map(_FLAGS).to_numpy(np.float64, na_value=np.nan)
+    flags = words.map(flag_of, na_action="ignore").to_numpy(np.float64, na_value=np.nan)
     others = pa.array(words.where(np.isnan(flags) & ~words.isin(BLANKS)), pa.large_string())
     try:
         numbers = np.fmax(cells.scores(others, decimal, role=None), flags)
