@@ -32,7 +32,7 @@ class Sampling:
 
         def fetch(transaction: LogTransaction) -> pd.DataFrame:
             progress = Progress(transaction.snapshot())
-            frame, records = sample_frame(progress), progress.accuracy.records[progress.with_flags_open()]
+            frame, records = sample_frame(progress), progress.accuracy.records[progress.with_flags_open]
             if len(new := np.setdiff1d(records, list(transaction.state.flags_listed))):
                 transaction.append(FlagsListed(reviewer=self._reviewer, records=new))
             if only_errors:

@@ -105,17 +105,18 @@ class Expectation:
 
 def allocated_for(strata: Strata, goal: Goal, flagged_share: float | None, confidence: float) -> Strata:
     """A goal with widths gets the share for the flagged that is expected to reach them soonest."""
-    if not goal.widths:
-        size = goal.most(int(strata.sizes.sum()))
-        return strata.allocated(size, flagged_share).spread_over(size)
 
     def size_with(share: float) -> int:
         trial = strata.allocated(USUAL_SIZE, share)
         return Expectation.assuming(trial, USUAL_ACCURACY, USUAL_ACCURACY, confidence).size_for(Goal(None, goal.widths))
 
-    size, share = min((size_with(share), share) for share in ([flagged_share] if flagged_share else _SHARES))
-    size = min(size, goal.size or size)
-    return strata.allocated(size, share).spread_over(size)
+    if goal.widths:
+        shares = [flagged_share] if flagged_share else _SHARES
+        size, flagged_share = min((size_with(share), share) for share in shares)
+        size = min(size, goal.size or size)
+    else:
+        size = goal.most(int(strata.sizes.sum()))
+    return strata.allocated(size, flagged_share).spread_over(size)
 
 
 def as_share(share: Any, name: str, argument: str) -> float:

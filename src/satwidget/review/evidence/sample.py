@@ -141,6 +141,7 @@ class Progress:
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("charts")
 
+    @cached_property
     def with_flags_open(self) -> Integers:
         """Which of `accuracy.records` may have their flags shown, since nobody is still to label them blind."""
         snapshot, accuracy = self.snapshot, self.accuracy

@@ -40,7 +40,7 @@ def with_sample(
     values = predictions.by_record(by_note, notes["record"], settings.unit)
     cutoffs = {str(name): predictions.cutoff_of(str(name), column) for name, column in values.items()}
     flags, inside = _flags(values, cutoffs), notes.dropna(subset="record")
-    _check_flags(values, cutoffs, settings.unit)
+    _check_flags(flags, values, cutoffs, settings.unit)
     _check_kept(predictions.shown(reader.kept).loc[inside.index], _flags(by_note.loc[inside.index], cutoffs))
     hints, split_by = _hints(inside, values[[name for name in cutoffs if cutoffs[name] is not None]], settings, texts)
     strata, stratum_of = stratify(flags, hints)
@@ -95,8 +95,8 @@ def _flags(values: pd.DataFrame, cutoffs: dict[str, float | None]) -> Flags:
     return np.asarray(values.to_numpy() >= [1 if cutoff is None else cutoff for cutoff in cutoffs.values()])
 
 
-def _check_flags(values: pd.DataFrame, cutoffs: dict[str, float | None], unit: str) -> None:
-    for (name, cutoff), own in zip(cutoffs.items(), _flags(values, cutoffs).T, strict=True):
+def _check_flags(flags: Flags, values: pd.DataFrame, cutoffs: dict[str, float | None], unit: str) -> None:
+    for (name, cutoff), own in zip(cutoffs.items(), flags.T, strict=True):
         if own.all() or not own.any():
             scores = f"its scores run from {values[name].min():g} to {values[name].max():g}"
             at = "" if cutoff is None else f" at a cut-off of {cutoff:g}, as {scores}"

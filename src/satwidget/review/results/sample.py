@@ -9,7 +9,7 @@ from satwidget.validation.estimates import POSITIVE
 
 def sample_frame(progress: Progress) -> pd.DataFrame:
     """A row for each algorithm and record that nobody is still to label blind. `note` is where its label was given."""
-    accuracy, shown = progress.accuracy, progress.with_flags_open()
+    accuracy, shown = progress.accuracy, progress.with_flags_open
     records, is_positive = accuracy.records[shown], accuracy.outcomes[shown] == POSITIVE
     strata = accuracy.design.stratum_of[records]
     decisions = [progress.snapshot.verdicts[record].standing for record in records.tolist()]
