@@ -11,6 +11,7 @@ import { backtest } from "./panels/backtest";
 import { evidence } from "./panels/evidence";
 import { plan } from "./panels/plan";
 import { team } from "./panels/team";
+import { player } from "./player/player";
 import { figure } from "./plots/figure";
 import { gainPlot } from "./plots/gain";
 import { saturationPlot } from "./plots/saturation";
@@ -41,7 +42,7 @@ const PARTS = {
 };
 
 /** A "page" is the app with the window to itself. */
-type Part = keyof typeof PARTS | "figure" | "annotator" | "app" | "page";
+type Part = keyof typeof PARTS | "figure" | "player" | "annotator" | "app" | "page";
 
 function render({ model, el, signal, host }: RenderProps<{ part: Part }>): void {
   const kernel = new Connection(model, signal);
@@ -53,6 +54,7 @@ function render({ model, el, signal, host }: RenderProps<{ part: Part }>): void 
     frame.addEventListener(type, (event) => event.stopPropagation());
   }
   if (part === "figure") frame.append(figure(kernel));
+  else if (part === "player") frame.append(player(kernel));
   else if (part === "annotator") frame.append(annotator(kernel, frame));
   else if (part === "app" || part === "page") frame.append(app(kernel, host));
   else frame.append(PARTS[part](new Review(kernel), frame));

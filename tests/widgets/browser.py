@@ -10,7 +10,11 @@ class Browser:
         widget.send = self._receive
 
     def _receive(self, message):
-        (self.replies if "request" in message else self.pushes).put(json.loads(json.dumps(message, allow_nan=False)))
+        message = json.loads(json.dumps(message, allow_nan=False))
+        if "news" in message:
+            self.pushes.put(message["news"])
+        elif "later" not in message:
+            self.replies.put(message)
 
     def ask(self, type, **arguments):
         self.widget._handle_custom_msg({"request": "r", "type": type, "arguments": arguments}, [])

@@ -10,6 +10,7 @@ from satwidget.review.results.notes import Vote
 from satwidget.widgets import (
     Annotator,
     Figure,
+    Player,
     ReviewWidget,
     annotator,
     chart_messages,
@@ -18,6 +19,7 @@ from satwidget.widgets import (
     conditions,
     note_messages,
     panel_messages,
+    player,
     review_widget,
     sample_messages,
     search_messages,
@@ -54,6 +56,7 @@ MESSAGES = {
     "KeywordStatus": conditions.KeywordStatus,
     "Note": note_messages.NoteView,
     "Overview": panel_messages.Overview,
+    "Player": player.PlayerView,
     "Problem": conditions.ProblemRow,
     "Push": watcher.Push,
     "Queue": note_messages.Queue,
@@ -83,7 +86,10 @@ def test_the_browser_expects_the_fields_that_the_kernel_sends(interface):
 
 def test_the_kernel_answers_the_requests_that_the_browser_makes():
     answers = {
-        name for widget in (Annotator, Figure, ReviewWidget) for name in dir(widget) if name.startswith("answer_")
+        name
+        for widget in (Annotator, Figure, Player, ReviewWidget)
+        for name in dir(widget)
+        if name.startswith("answer_")
     }
     requests = set().union(*(members_of(f"{kind}Requests") for kind in ("", "Annotator", "Codebook", "Sample")))
     assert {f"answer_{request}" for request in requests} == answers

@@ -1,10 +1,17 @@
 import type { AnyModel } from "@anywidget/types";
 import { Observable } from "../observable";
+import { Asker, type Pace } from "./asker";
 import { type Health, TROUBLE, watchHealth } from "./health";
-import type { Push, Reply, Requests } from "./protocol";
+import type { Message, Push, Requests } from "./protocol";
+
+/** So many in a row, since a host that drops what threads send may let one through while the kernel is busy. */
+const ECHOES = 3;
 
 interface Waiting {
-  since: number;
+  type: keyof Requests;
+  /** Since when the kernel has owed a word. Undefined once a thread has the request, and for asking that is idle. */
+  since: number | undefined;
+  isWithThread: boolean;
   resolve(result: never): void;
   reject(error: Error): void;
 }
@@ -13,21 +20,31 @@ interface Waiting {
 export class Connection {
   readonly view = Math.random().toString(36).slice(2);
   readonly health: Observable<Health>;
-  readonly pushes = new Observable<Push>();
+  readonly #news = new Observable<Push>();
   readonly #waiting = new Map<string, Waiting>();
+  readonly #asker: Asker;
   #sent = 0;
+  /** The number of the last push that has come. */
+  #pushes = 0;
+  /** The replies from threads that have come since the last request. The kernel keeps each until it is told so. */
+  #received: string[] = [];
+  #listens = false;
+  /** Whether something that a thread sent has failed to come. */
+  #isLossy = false;
 
   constructor(
     private readonly model: AnyModel,
     readonly signal: AbortSignal,
   ) {
-    this.health = watchHealth(model, () => this.#waiting.values().next().value?.since, signal);
+    const waitingSince = () => [...this.#waiting.values()].find(({ since }) => since !== undefined)?.since;
+    this.health = watchHealth(model, waitingSince, signal);
     this.health.watch((health) => {
       if (!this.cutOff) return;
       for (const waiting of this.#waiting.values()) waiting.reject(new Error(TROUBLE[health]));
       this.#waiting.clear();
     });
-    const receive = (message: Reply | Push) => this.#receive(message);
+    this.#asker = new Asker(() => this.#pace(), this.#askForMissed, signal);
+    const receive = (message: Message) => this.#receive(message);
     model.on("msg:custom", receive);
     signal.addEventListener("abort", () => model.off("msg:custom", receive));
   }
@@ -40,8 +57,10 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (this.cutOff) throw new Error(TROUBLE[this.health.value ?? "gone"]);
       const request = `${this.view}-${this.#sent++}`;
-      this.model.send({ request, type, arguments: args });
-      this.#waiting.set(request, { since: performance.now(), resolve, reject });
+      this.model.send({ request, type, arguments: args, received: this.#received.splice(0) });
+      const isIdle = type === "echo" || (type === "missed" && !this.#withThreads().length);
+      const since = isIdle ? undefined : performance.now();
+      this.#waiting.set(request, { type, since, isWithThread: false, resolve, reject });
     });
   }
 
@@ -55,14 +74,54 @@ export class Connection {
     start();
   }
 
-  #receive(message: Reply | Push): void {
-    if (!("request" in message)) {
-      this.pushes.set(message);
+  /** Tells `listener` of the kernel's pushes. If echoes from a thread show that these get lost, it asks for them. */
+  listen(listener: (push: Push) => void): void {
+    this.#listens = true;
+    this.#news.watch(listener);
+    this.whenConnected(async () => {
+      [this.#isLossy, this.#pushes] = [false, 0];
+      // A connection that fails says so by its health.
+      for (let echo = 0; echo < ECHOES && !this.#isLossy; echo++) await this.ask("echo", {}).catch(() => {});
+    });
+  }
+
+  #withThreads(): string[] {
+    return [...this.#waiting].filter(([, { isWithThread }]) => isWithThread).map(([request]) => request);
+  }
+
+  #pace(): Pace {
+    if (this.cutOff) return null;
+    if (this.#withThreads().length) return this.#isLossy ? "eager" : "patient";
+    return this.#isLossy && this.#listens ? "eager" : null;
+  }
+
+  readonly #askForMissed = async (): Promise<void> => {
+    for (const message of await this.ask("missed", { pushes: this.#pushes, requests: this.#withThreads() })) {
+      // What has come by itself meanwhile is not new. Nor need a first push be lost: it may be older than this view.
+      const isNew = "news" in message ? message.pushes > this.#pushes : this.#waiting.has(message.request);
+      if (!isNew) continue;
+      this.#isLossy ||= "request" in message;
+      this.#receive(message);
+    }
+  };
+
+  #receive(message: Message): void {
+    if ("news" in message) {
+      this.#pushes = message.pushes;
+      this.#news.set(message.news);
+      this.#asker.stir();
       return;
     }
     const waiting = this.#waiting.get(message.request);
-    this.#waiting.delete(message.request);
-    if ("error" in message) waiting?.reject(new Error(message.error));
-    else waiting?.resolve(message.result as never);
+    if (!waiting) return;
+    this.#isLossy ||= this.#pushes > 0 && message.pushes > this.#pushes;
+    if ("later" in message) Object.assign(waiting, { since: undefined, isWithThread: true });
+    else {
+      this.#waiting.delete(message.request);
+      if (waiting.isWithThread) this.#received.push(message.request);
+      if ("error" in message) waiting.reject(new Error(message.error));
+      else waiting.resolve(message.result as never);
+    }
+    if (waiting.type !== "missed") this.#asker.stir();
   }
 }

@@ -274,6 +274,11 @@ export interface Overview {
 
 export type ChartName = "found" | "precision" | "saturation" | "agreement" | "narrowing" | "cutoff";
 
+export interface Player {
+  title: string;
+  is_playing: boolean;
+}
+
 export type Nothing = Record<string, never>;
 
 /** For each type of request, its arguments and its result. */
@@ -309,10 +314,20 @@ export interface Requests extends AnnotatorRequests, AppRequests, CodebookReques
   dock: [Nothing, null];
   charts: [Nothing, Record<ChartName, object>];
   figure: [Nothing, object];
+  player: [Nothing, Player];
+  play: [Nothing, null];
+  pause: [Nothing, null];
+  ending: [Nothing, string];
   vega: [Nothing, string];
+  echo: [Nothing, null];
+  missed: [{ pushes: number; requests: string[] }, Message[]];
 }
 
-export type Reply = { request: string; result: unknown } | { request: string; error: string };
+/** With `later`, a thread has the request, and will send another reply. */
+type Reply = { request: string } & ({ result: unknown } | { error: string } | { later: true });
+
+/** `pushes` is how many the widget has sent so far. */
+export type Message = { pushes: number } & (Reply | { news: Push });
 
 /** What the kernel says unasked: the latest overview, or else why there is none. */
 export interface Push {

@@ -29,7 +29,8 @@ export class Review {
     kernel.health.watch(() => this.#report(this.#fault));
     const { view } = kernel;
     const hello = () => kernel.ask("hello", { view }).then(({ setup, queue }) => this.#adopt(setup, queue), this.fail);
-    kernel.pushes.watch(({ overview, fault, dismissed }) => {
+    kernel.whenConnected(hello);
+    kernel.listen(({ overview, fault, dismissed }) => {
       if (dismissed) hello();
       else this.#report(fault);
       if (!overview) return;
@@ -37,7 +38,6 @@ export class Review {
       this.overview.set(overview);
       this.#refresh();
     });
-    kernel.whenConnected(hello);
     // If the kernel is gone, there is nobody to say goodbye to.
     kernel.signal.addEventListener("abort", () => kernel.ask("goodbye", { view }).catch(() => {}));
   }

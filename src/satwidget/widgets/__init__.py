@@ -2,6 +2,7 @@
 
 from satwidget.widgets.annotator import Annotator
 from satwidget.widgets.figure import Figure
+from satwidget.widgets.player import Player
 from satwidget.widgets.review_widget import Part, ReviewWidget
 
-__all__ = ["Annotator", "Figure", "Part", "ReviewWidget"]
+__all__ = ["Annotator", "Figure", "Part", "Player", "ReviewWidget"]

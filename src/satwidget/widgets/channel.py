@@ -2,8 +2,10 @@
 
 import json
 import logging
+import time
 import traceback
 from dataclasses import is_dataclass
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Any, ClassVar
@@ -13,8 +15,11 @@ import pandas as pd
 import traitlets
 
 from satwidget.errors import SatwidgetError
+from satwidget.widgets.outbox import Message, Outbox
 
 STATIC = Path(__file__).parent / "static"
+#: Long enough for the kernel to have gone idle.
+ECHO_SECONDS = 0.2
 
 Rows = list[dict[str, Any]]
 
@@ -34,24 +39,36 @@ class Channel(anywidget.AnyWidget):
 
     def __init__(self, part: str) -> None:
         super().__init__(part=part)
+        # Looked up each time, since a stand-in for the page replaces `send`.
+        self._outbox = Outbox(lambda message: self.send(message))
         self.on_msg(self._receive)
 
     def answer_vega(self) -> str:
         """Vega is asked for once a page. As part of `_esm` it would be sent, and saved, with every widget."""
         return (STATIC / "vega.js").read_text(encoding="utf-8")
 
-    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        if message.get("type") in self.slow_requests:
-            Thread(target=self._answer, args=[message], name="satwidget answer", daemon=True).start()
+    def answer_echo(self) -> None:
+        """By this reply a view learns whether its host delivers what a thread sends."""
+        time.sleep(ECHO_SECONDS)
+
+    def answer_missed(self, pushes: int, requests: list[str]) -> list[Message]:
+        return self._outbox.missed(pushes, requests)
+
+    def _receive(self, _widget: object, message: Message, _buffers: object) -> None:
+        self._outbox.forget(message.get("received", ()))
+        if message.get("type") in {"echo", *self.slow_requests}:
+            self._outbox.reply({"request": message["request"], "later": True})
+            answer = partial(self._answer, message, is_late=True)
+            Thread(target=answer, name="satwidget answer", daemon=True).start()
         else:
             self._answer(message)
 
-    def _answer(self, message: dict[str, Any]) -> None:
+    def _answer(self, message: Message, *, is_late: bool = False) -> None:
         try:
             reply = {"result": as_json(getattr(self, f"answer_{message['type']}")(**message["arguments"]))}
         except Exception as error:  # An exception here would reach no cell, so the widget has to show it.
             reply = {"error": explain(error)}
-        self.send({"request": message["request"], **reply})
+        self._outbox.reply({"request": message["request"], **reply}, is_late=is_late)
 
 
 def as_json(message: Any) -> Any:

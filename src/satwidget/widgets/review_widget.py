@@ -263,7 +263,7 @@ class ReviewWidget(Channel):
         return count
 
     def _push(self, push: Push) -> None:
-        self.send(as_json(push))
+        self._outbox.push(as_json(push))
 
     def _queue(self, offer: Offer) -> Queue:
         return Queue.of(offer, self._workspace.reviewer, adjudicating=self._wanted is Wanted.DISPUTE)
