@@ -18,10 +18,9 @@ MARKER_OF_FIXTURE = {
     "models": "models",
     "postgres_server": "postgres",
     "spark": "spark",
-    "torch_installed": "torch",
 }
 #: The workers take the tests in this order, so that neither is left with a long one at the end.
-LONGEST_FIRST = ["installs", "slow", "spark", "models", "browser", "torch", "postgres", "quick"]
+LONGEST_FIRST = ["installs", "slow", "spark", "models", "browser", "postgres", "quick"]
 #: Set for each worker and what it starts, since the workers fill the cores already.
 THREAD_LIMITS = ["MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
 
@@ -63,11 +62,6 @@ def missing(name):
 def needs(module):
     if not find_spec(module):
         missing(module)
-
-
-@pytest.fixture
-def torch_installed():
-    needs("torch")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from satwidget._lazy import lazy_names
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
@@ -106,9 +107,7 @@ def __getattr__(name: str) -> object:
         return import_module("importlib.metadata").version("satwidget")
     if name in _PACKAGES:
         return import_module(f"satwidget.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"satwidget.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'satwidget' has no attribute {name!r}")
+    return lazy_names(__name__, _HOMES)(name)
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.notes import Receipt, Source
 from satwidget.review.chart.suggestions import Suggestion
 from satwidget.review.workspace import Workspace
@@ -110,6 +111,7 @@ class Answers:
         """
         return self._workspace.prereader.to_frame(text=text)
 
+    @progress("Importing answers")
     def import_table(
         self,
         source: Source,

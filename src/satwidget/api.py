@@ -16,6 +16,7 @@ import pandas as pd
 from satwidget._checks import as_count
 from satwidget._files import PathName
 from satwidget._labelled import LabelledNotes
+from satwidget._progress import progress
 from satwidget.agreement import Agreement
 from satwidget.answers import Answers
 from satwidget.clinical import Annotation
@@ -151,6 +152,7 @@ class Review:
     >>> review.close()
     """
 
+    @progress("Opening the review")
     def __init__(
         self,
         path: PathName,
@@ -399,6 +401,7 @@ class Review:
         """
         return self._workspace.atomically(act)
 
+    @progress("Copying")
     def copy_to(self, destination: PathName) -> None:
         """Copy the whole review as it is now. The two then go their own ways.
 
@@ -586,6 +589,7 @@ class Review:
         """
         return self._workspace.recent(count, label, deferred)[0]
 
+    @progress("Searching")
     def search(
         self,
         query: str = "",
@@ -688,6 +692,7 @@ class Review:
 
     # Bringing more in
 
+    @progress("Adding notes")
     def add_notes(self, notes: Source, **columns: Any) -> Receipt:
         """Rank further notes among the others. Labels stay, and so does what the audit has shown of the old notes.
 
@@ -713,6 +718,7 @@ class Review:
         """
         return self._workspace.add_notes(notes, columns)
 
+    @progress("Replacing the scores")
     def replace_scores(self, scores: Any, **columns: Any) -> Receipt:
         """Give the notes new scores, as from a better model. Labels stay, and so does what the audit has shown.
 
@@ -737,6 +743,7 @@ class Review:
         """
         return self._workspace.replace_scores(scores, columns)
 
+    @progress("Pre-reading")
     def preread(self, reader: Reader, *, top: int = 1000, name: str | None = None, learn: bool = True) -> Outcome:
         """Have a model answer the criteria and the fields for the most promising records, before a person reads them.
 
@@ -797,6 +804,7 @@ class Review:
         """
         self._workspace.caught_up().wait_for_embeddings(None if notes is None else as_count(notes, "notes"))
 
+    @progress("Importing labels")
     def import_labels(
         self,
         source: Source,
@@ -849,6 +857,7 @@ class Review:
         named = {"label": label, "comment": comment, "reviewer": reviewer, "meanings": meanings or {}}
         return self._workspace.import_labels(source, Request.of({"id": id, **options}, **named), trusted=trusted)
 
+    @progress("Taking the imports back")
     def undo_imports(self) -> int:
         """Take back every imported label.
 
@@ -914,6 +923,7 @@ class Review:
         """
         return self._workspace.summary().recall_by_label
 
+    @progress("Planning")
     def plan(
         self,
         prevalence: float | None = None,
@@ -946,6 +956,7 @@ class Review:
         """
         return self._workspace.summary().plan(prevalence, auc, known, **budget)
 
+    @progress("Back-testing")
     def backtest(self, *, target: float | None = None, in_a_row: int | Iterable[int] = IN_A_ROW) -> pd.DataFrame:
         """Show where each stopping rule would have stopped, on the records that are read.
 
@@ -1107,6 +1118,7 @@ class Review:
 
     # Results
 
+    @progress("Gathering the labels")
     def to_frame(self, *, text: bool = False, by: str = "note", blind: bool | None = None) -> pd.DataFrame:
         """Get the labels that stand, as a table.
 
@@ -1139,6 +1151,7 @@ class Review:
         """
         return self._workspace.to_frame(text=text, by=by, blind=blind)
 
+    @progress("Gathering the labels")
     def manual_labels(self, *, blind: bool | None = None) -> pd.DataFrame:
         """Get the notes that a person labelled here, which are what a ranker is trained on.
 
@@ -1160,6 +1173,7 @@ class Review:
         """
         return self._workspace.manual_labels(blind=blind)
 
+    @progress("Reading the log")
     def history(self, *, blind: bool | None = None) -> pd.DataFrame:
         """Get the log. Each label has the name that it had at the time.
 
@@ -1181,6 +1195,7 @@ class Review:
         """
         return self._workspace.history(blind=blind)
 
+    @progress("Exporting")
     def export(
         self,
         path: PathName,
@@ -1223,6 +1238,7 @@ class Review:
 
         return export(self._workspace, path, text=text, by=by, format=format, cohort_id=cohort_id, blind=blind)
 
+    @progress("Writing the report")
     def report(self, path: PathName, *, figures: PathName | None = None, trail: PathName | None = None) -> list[Path]:
         """Write the report for a journal, as one HTML file with no note or identifier in it.
 
@@ -1249,6 +1265,7 @@ class Review:
 
         return write_report(self._workspace, path, figures, trail)
 
+    @progress("Writing the audit trail")
     def export_trail(self, path: PathName) -> list[Path]:
         """Write the log without identifiers. `verify` recomputes the stop from that alone.
 
@@ -1279,6 +1296,7 @@ class Review:
         """The built-in vocabulary with this review's terms, cues and headings. Pass it to `clinical` as ``terms=``."""
         return vocabulary_of(self.settings)
 
+    @progress("Finding conditions")
     def problem_list(self, ids: Iterable[Any] | None = None, *, by: str | None = None) -> pd.DataFrame:
         """Merge the conditions in the notes into problem lists. Confirmed annotations overrule the rules.
 
@@ -1369,6 +1387,7 @@ class Review:
         """
         return self._workspace.versions(id).best()
 
+    @progress("Gathering the annotations")
     def annotations(self) -> pd.DataFrame:
         """List the conditions in the notes that have a confirmed annotation.
 
@@ -1437,6 +1456,7 @@ class Review:
         shared = self._workspace.annotated(by_several=True)
         return AnnotatorAgreement.of({versions.id: versions.finished for versions in shared})
 
+    @progress("Exporting")
     def export_annotations(
         self,
         path: PathName,
@@ -1475,6 +1495,7 @@ class Review:
 
         return export_conditions(self._workspace, ids, path, format, Systems(patient_system, document_system))
 
+    @progress("Importing annotations")
     def import_annotations(self, folder: PathName, *, annotator: str | None = None, finish: bool = False) -> int:
         """Take the .ann files of a brat folder. If one cannot be taken, none is.
 

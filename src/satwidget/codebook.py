@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.review.codebook import edits
 from satwidget.review.log.settings import frozen
@@ -266,6 +267,7 @@ class Codebook:
         """
         return self._workspace.editor.keep_labels()
 
+    @progress("Choosing the records")
     def recheck(
         self, labels: str | Iterable[str] | None = None, *, reviewer: str | None = None, doubted: int | None = None
     ) -> int:
@@ -313,6 +315,7 @@ class Codebook:
         """
         return self._workspace.editor.cancel_recheck()
 
+    @progress("Withdrawing")
     def withdraw(self, notes: Iterable[Any] | None = None, *, patients: Iterable[Any] | None = None) -> int:
         """Take notes out of the study for good, as when consent is withdrawn. This cannot be undone.
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.review.evidence.accuracy import Accuracy
 from satwidget.review.workspace import Workspace
@@ -72,6 +73,7 @@ class Sample:
             raise SatwidgetError("Give the size that the sample is to have, or the width= that it is to reach.")
         self._workspace.sampling.resize(Goal.of(size, width))
 
+    @progress("Planning")
     def plan(
         self,
         size: int | None = None,
@@ -197,6 +199,7 @@ class Sample:
         """
         return self._workspace.sampling.labelled(only_errors=True)
 
+    @progress("Gathering the sample")
     def to_frame(self) -> pd.DataFrame:
         """List the labelled records with their flags and weights, as survey software takes them.
 

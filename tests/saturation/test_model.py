@@ -61,30 +61,25 @@ def test_prediction_stays_in_range_and_never_rises_down_the_ranking(kind, seed, 
     assert (np.diff(predicted) <= 1e-12).all()
 
 
-@pytest.mark.usefixtures("torch_installed")
 def test_network_learns_the_curve_from_its_seed_alone():
-    import torch
-
-    state = torch.random.get_rng_state()
     model = SaturationModel("neural").fit(TRAIN.score, TRAIN.label)
     assert model.score(TRAIN.score, TRAIN.label) > 0.97
     assert (clone(model).fit(TRAIN.score, TRAIN.label).predict(LATER.score) == model.predict(LATER.score)).all()
-    assert (torch.random.get_rng_state() == state).all()
 
 
-@pytest.mark.usefixtures("torch_installed")
+def test_an_interrupted_network_is_not_taken_for_a_fitted_one(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sklearn.neural_network.MLPRegressor._backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        SaturationModel("neural").fit(TRAIN.score, TRAIN.label)
+
+
 def test_all_four_kinds_are_compared():
     table = compare_models(TRAIN[:150], LATER)
     assert list(table.index) == ["linear", "polynomial", "svr", "neural"]
     assert (table > 0).all(axis=None)
-
-
-def test_without_pytorch_the_neural_model_is_left_out_aloud(monkeypatch):
-    monkeypatch.setattr("satwidget.saturation.model.find_spec", lambda name: None)
-    with pytest.warns(UserWarning, match="neural"):
-        assert len(compare_models(TRAIN)) == 3
-    with pytest.raises(sw.SatwidgetError, match="PyTorch"):
-        SaturationModel("neural").fit(TRAIN.score, TRAIN.label)
 
 
 def test_comparison_agrees_with_scikit_learns_own_cross_validation():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 Span = tuple[int, int]
 
@@ -61,7 +61,7 @@ def match_spans(first: Sequence[Span], second: Sequence[Span]) -> list[tuple[int
     intersection = np.minimum(one[..., 1], other[..., 1]) - np.maximum(one[..., 0], other[..., 0])
     union = np.maximum(one[..., 1], other[..., 1]) - np.minimum(one[..., 0], other[..., 0])
     weights = np.where(intersection > 0, len(first) + intersection / union, 0)
-    rows, columns = linear_sum_assignment(weights, maximize=True)
+    rows, columns = scipy.optimize.linear_sum_assignment(weights, maximize=True)
     return [(int(row), int(column)) for row, column in zip(rows, columns, strict=True) if weights[row, column]]
 
 

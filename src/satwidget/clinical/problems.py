@@ -65,6 +65,7 @@ class Problem(NamedTuple):
     confirmed: bool
 
 
+@progress("Finding conditions")
 def problem_list(
     notes: Any,
     *,

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from satwidget._files import PathName, as_path, draft_of
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.matching.matcher import Matcher, is_spark
 from satwidget.matching.patients import Cells, Indices, Patients
@@ -16,6 +17,7 @@ from satwidget.tables.sources import refusing
 _MARK = {"satwidget_alerts": 1}
 
 
+@progress("Scoring patients")
 def alerts(model: Matcher, events: Any, memory: PathName, *, threshold: float | None = None) -> pd.DataFrame:
     """List the patients who have become candidates, or whose record has changed, since the last call.
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.matching.layouts import LAB
 from satwidget.matching.patients import Concept, Indices, Numbers, Patients
@@ -52,6 +53,7 @@ class Matcher(ABC):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({'fitted' if hasattr(self, 'traits_') else ''})"
 
+    @progress("Fitting the model")
     def fit(self, events: Any, enrolled: Iterable[Any]) -> Self:
         """Learn what sets the enrolled patients apart from the rest of the hospital.
 
@@ -95,6 +97,7 @@ class Matcher(ABC):
         self._fit(sample, sample.rows_of(self.enrolled_))
         return self
 
+    @progress("Scoring patients")
     def score(self, events: Any) -> Any:
         """Score patients by their likeness to the enrolled.
 

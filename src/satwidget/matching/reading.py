@@ -43,6 +43,7 @@ class NoEventsError(SatwidgetError):
     """A fault in a whole source, but not in one executor's part of it."""
 
 
+@progress("Reading events")
 def read_patients(
     source: Source, *, until: str | dt.date | None = None, texts: bool = True, result_dates: bool = True, **columns: Any
 ) -> Patients:

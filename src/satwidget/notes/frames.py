@@ -35,6 +35,7 @@ class _OfOneRead(dict[str, Any]):
         return isinstance(other, _OfOneRead) or super().__eq__(other)
 
 
+@progress("Reading notes")
 def read_notes(
     source: Source,
     *,
@@ -137,6 +138,7 @@ def read_notes(
     return notes
 
 
+@progress("Reading the table")
 def read_table(source: Source, *, sheet: str | None = None, encoding: str | None = None) -> pd.DataFrame:
     """Read every column of a table that is already labelled, for the functions of `saturation`.
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget._files import PathName, as_path
+from satwidget._progress import progress
 from satwidget._wording import percent, percent_down
 from satwidget.errors import SatwidgetError
 from satwidget.notes.scan import MOST_ROWS
@@ -79,6 +80,7 @@ class Verification:
         )
 
 
+@progress("Verifying")
 def verify(path: PathName, *, fingerprint: str | None = None) -> Verification:
     """Check an audit trail, and recompute its stop or, for a validation, its estimates.
 

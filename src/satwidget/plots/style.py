@@ -5,6 +5,8 @@ from typing import Any
 
 import altair as alt
 
+Chart = alt.TopLevelMixin
+
 BLUE = "#2b8cd6"
 ORANGE = "#d97706"
 GREY = "#8a8a8a"
@@ -44,7 +46,7 @@ def pointer(data: alt.Chart, x: alt.X, tooltips: Sequence[alt.Tooltip]) -> alt.C
     return chart
 
 
-def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
+def specification(chart: Chart) -> dict[str, Any]:
     """The chart as Vega-Lite, with its rows inline even if the user has Altair write them to files or a server."""
     with alt.data_transformers.enable("default", max_rows=None):
         return chart.to_dict()

@@ -1,18 +1,20 @@
 """Putting a learner of texts together. A live review and a simulation both get theirs here."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
 from satwidget.ranking.embeddings import Embeddings
-from satwidget.ranking.estimators import EstimatorLearner, TextsAt
 from satwidget.ranking.features import Features
 from satwidget.ranking.hints import criteria_hints, score_hints
 from satwidget.ranking.learner import Learner
-from satwidget.ranking.packing import Floats
+from satwidget.ranking.packing import Floats, TextsAt
 
-TextLearner = Learner | EstimatorLearner
+if TYPE_CHECKING:
+    from satwidget.ranking.estimators import EstimatorLearner
+
+TextLearner = Union[Learner, "EstimatorLearner"]
 
 
 def text_learner(
@@ -34,4 +36,9 @@ def text_learner(
     if asks_criteria:
         hints += criteria_hints(features, criteria)
     learner = Learner(features, hints, embeddings, asks_criteria=asks_criteria)
-    return learner if estimator is None else EstimatorLearner(estimator, learner, texts)
+    if estimator is None:
+        return learner
+    # scikit-learn is slow to load.
+    from satwidget.ranking.estimators import EstimatorLearner
+
+    return EstimatorLearner(estimator, learner, texts)

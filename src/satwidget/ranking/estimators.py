@@ -1,6 +1,6 @@
 """Any scikit-learn classifier, as a learner or as a source of scores."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,12 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.learner import Learner, Model, Ranking
-from satwidget.ranking.packing import Floats, Rows
+from satwidget.ranking.packing import Floats, Rows, TextsAt
 from satwidget.ranking.svm import SvmRanker
 from satwidget.ranking.words import batches_of
-
-#: Takes rows, or None for all, and gives their texts.
-TextsAt = Callable[[NDArray[np.intp] | None], Iterable[str | None]]
 
 _BLOCK_ROWS = 4000
 

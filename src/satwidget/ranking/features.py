@@ -27,7 +27,7 @@ Texts = Callable[[], Iterable[str | None]]
 Arrays = Mapping[str, NDArray[Any]]
 
 #: Raise this with any change to how features or keyword hints are worked out, so that cached ones are not used.
-VERSION = 5
+VERSION = 6
 #: What `Features.of` writes to its folder.
 FILES = ("terms", "parts.npz")
 #: Topics and words are learnt from this many notes, or from fewer if they are long.

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from satwidget._keywords import Keywords
 from satwidget.ranking.features import Features
@@ -25,7 +25,7 @@ def keyword_hints(texts: Iterable[str | None], keywords: Sequence[str]) -> Float
 def score_hints(scores: NDArray[np.float64]) -> Floats:
     """The normal quantile of each score's rank, so that their scale does not matter. A missing one is average."""
     given, hints = ~np.isnan(scores), np.zeros(len(scores), dtype=np.float32)
-    hints[given] = ndtri(rankdata(scores[given]) / (given.sum() + 1))
+    hints[given] = ndtri(pd.Series(scores[given]).rank().to_numpy() / (given.sum() + 1))
     return hints
 
 

@@ -25,6 +25,8 @@ MOST_WORDS = 60_000
 OPENING_BONUS = 20
 RARITY_POWER = 0.9
 
+#: Up to so many notes are averaged for the centre.
+_CENTRE_NOTES = 3000
 _LETTERS = 16
 _LONGEST_WORD = 40
 
@@ -74,7 +76,9 @@ class Lexicon:
         spellings = [spelling for bag in bags for spelling in bag.spellings]
         tokens = _tokens_of([spellings[at].lower() for at in firsts[kept].tolist()])
         lexicon = cls(codes[kept], rarity, *tokens, np.zeros(_table().shape[1], dtype=np.float32))
-        lexicon.centre[:] = np.concatenate([lexicon.vectors(bag) for bag in bags]).mean(axis=0)
+        lexicon.centre[:] = np.concatenate([lexicon.vectors(bag) for bag in bags[:: 1 + notes // _CENTRE_NOTES]]).mean(
+            axis=0
+        )
         return lexicon
 
     def vectors(self, bag: Bag) -> Floats:

@@ -1,6 +1,6 @@
 """Matrices with a row for each note, in few bytes. Both kinds give some rows with `[]`, and a product with `@`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,8 @@ from scipy import sparse
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
+#: Takes rows, or None for all, and gives their texts.
+TextsAt = Callable[[Rows | None], Iterable[str | None]]
 
 #: An entry has its column in the other 20 of its 32 bits.
 _VALUE_BITS = 12

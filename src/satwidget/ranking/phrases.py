@@ -1,17 +1,20 @@
 """The phrases of a note that drove its score."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from satwidget.ranking.features import Features
 from satwidget.ranking.learner import Model
 from satwidget.ranking.ngrams import Ngrams
 from satwidget.ranking.packing import lengths_of
-from satwidget.ranking.svm import SvmRanker
 from satwidget.ranking.words import Words
+
+if TYPE_CHECKING:
+    from satwidget.ranking.svm import SvmRanker
 
 #: The terms that add most to the score are shown, unless they add under this share of what the first adds.
 MOST_TERMS = 8
@@ -19,8 +22,6 @@ LEAST_SHARE = 0.1
 MOST_PHRASES = 500
 #: In a script without spaces, a word takes about this many terms, so more of them are shown.
 PAIRS_IN_A_WORD = 3
-
-_FILLERS = ENGLISH_STOP_WORDS - {"back", "fire", "side"}
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,22 @@ def by_learner(model: Model, features: Features, row: int, text: str) -> list[Ph
     added, stems = terms.data * weights[terms.indices], basis.vocabulary.are_stems(columns)
     added[own[stems]] += basis.lexicon.contributions(words, model.meanings)[first[stems]]
     # "of the" may well be commoner among a few positives, but tells a reader nothing.
-    is_filler = np.array([words.spelling(word, 1) in _FILLERS for word in range(len(words.starts))], dtype=np.bool_)
+    is_filler = np.array([words.spelling(word, 1) in _fillers() for word in range(len(words.starts))], dtype=np.bool_)
     telling = np.where(is_filler[first] & is_filler[last], 0, added[own])
     return _strongest(text, columns, words.starts[first] - 1, words.ends[last] - 1, telling)
 
 
-def by_svm(ranker: SvmRanker, text: str) -> list[Phrase]:
+def by_svm(ranker: "SvmRanker", text: str) -> list[Phrase]:
     columns, starts, ends = Ngrams(ranker.terms_).occurrences(text)
     return _strongest(text, columns, starts, ends, ranker.weights_[columns])
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    # scikit-learn is slow to load, and most notes are read without asking why.
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS - {"back", "fire", "side"})
 
 
 def _strongest(

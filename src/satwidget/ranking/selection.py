@@ -9,9 +9,11 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from satwidget._checks import as_labels
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 
 
+@progress("Choosing terms")
 def mrmr(features: Any, labels: ArrayLike, count: int = 500) -> NDArray[np.intp]:
     """Choose features by minimum redundancy and maximum relevance (mRMR).
 

@@ -27,6 +27,7 @@ from satwidget.ranking.packing import Floats, Rows
 GROWTH = 0.02
 
 
+@progress("Simulating")
 def simulate(
     texts: Iterable[str | None],
     labels: ArrayLike,

@@ -18,6 +18,7 @@ from sklearn.svm import LinearSVC
 from satwidget._checks import as_labels, as_texts
 from satwidget._files import PathName, as_path, draft_of
 from satwidget._labelled import LabelledNotes
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.ngrams import Ngrams
 from satwidget.ranking.selection import mrmr
@@ -81,6 +82,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
+    @progress("Fitting the ranker")
     def fit(self, notes: Any, labels: ArrayLike | None = None) -> Self:
         """Train the ranker on a review, or on texts with their labels.
 
@@ -110,6 +112,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         svm = LinearSVC(C=self.C, class_weight="balanced", random_state=0).fit(present[:, chosen], positive)
         return self._set_fitted([candidates.terms[column] for column in chosen], svm.coef_[0], svm.intercept_[0])
 
+    @progress("Scoring notes")
     def decision_function(self, texts: Iterable[str | None]) -> NDArray[np.float64]:
         """Score texts.
 
@@ -158,6 +161,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sides = {"for": weights[weights > 0].nlargest(count), "against": weights[weights < 0].nsmallest(count)}
         return pd.concat({side: terms.reset_index() for side, terms in sides.items()}, axis="columns")
 
+    @progress("Evaluating")
     def evaluate(
         self,
         notes: Any,

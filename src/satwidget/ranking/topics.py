@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
+from threadpoolctl import threadpool_limits
 
 from satwidget.ranking.packing import Floats, PackedVectors
 
@@ -27,7 +28,9 @@ class Topics:
     def of(cls, sample: sparse.csr_array, frequency: NDArray[np.int32]) -> "Topics":
         columns = np.sort(np.argsort(-frequency, kind="stable")[:TOPIC_TERMS])
         rows = sample[:, columns]
-        loadings = PackedVectors.of(_principal_axes(rows))
+        # The dense matrices are too small to share out, and idle threads would spin on every core.
+        with threadpool_limits(1, "blas"):
+            loadings = PackedVectors.of(_principal_axes(rows))
         return cls(columns, loadings, np.asarray(rows.mean(axis=0) @ loadings[:], dtype=np.float32))
 
     def vectors(self, terms: sparse.csr_array) -> Floats:
@@ -40,21 +43,19 @@ class Topics:
 
 
 def _principal_axes(rows: sparse.csr_array) -> Floats:
-    """By one step of subspace iteration (Halko, Martinsson and Tropp, 2011). More steps saved no reading."""
+    """By one step of subspace iteration (Halko, Martinsson and Tropp, 2011). A second saves no reading."""
     count = min(TOPICS, rows.shape[0] // 4, rows.shape[1] // 4)
     columns = rows.T.tocsr()
-
-    def similarity(basis: Floats) -> Floats:
-        """The product with the centred rows' inner products. `basis` is centred already."""
-        product = rows @ (columns @ basis)
-        return np.asarray(product - product.mean(axis=0))
-
+    # The rows need no centring, as long as what they are multiplied with is centred.
     basis = np.random.default_rng(0).standard_normal((rows.shape[0], count * 9 // 8), dtype=np.float32)
-    basis -= basis.mean(axis=0)
-    basis = linalg.qr(similarity(basis), mode="economic", check_finite=False)[0]
-    basis -= basis.mean(axis=0)
-    spread, turn = linalg.eigh(basis.T @ similarity(basis))
+    basis = _centred(rows @ (columns @ _centred(basis)))
+    axes = columns @ _centred(linalg.qr(basis, mode="economic", check_finite=False)[0])
+    spread, turn = linalg.eigh(axes.T @ axes)
     best = np.flatnonzero(spread > 1e-4)[::-1][:count]
     # Fading them out, and not cutting them off, makes the ranking depend less on their number.
     fading = np.exp(-((np.arange(len(best)) / (FADE * max(count, 1))) ** 2) / 2)
-    return np.asarray(columns @ (basis @ turn[:, best] / np.sqrt(spread[best]) * fading).astype(np.float32))
+    return np.asarray(axes @ (turn[:, best] / np.sqrt(spread[best]) * fading).astype(np.float32))
+
+
+def _centred(vectors: Floats) -> Floats:
+    return np.asarray(vectors - vectors.mean(axis=0))

@@ -183,7 +183,7 @@ class Workspace(LabelledNotes):
         self._drop_learner()
         if settings.order.is_fixed:
             return
-        # scikit-learn is slow to load, and most reviews with scores never learn.
+        # The learner is slow to load, and most reviews with scores never learn.
         from satwidget.review.queue.learners import learner_for
         from satwidget.review.queue.training import LearningChooser
 

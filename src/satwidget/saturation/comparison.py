@@ -1,6 +1,5 @@
 """Which regressor to trust."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,14 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import mean_squared_error, r2_score
 from sklearn.model_selection import KFold
 
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
-from satwidget.saturation.model import KINDS, SaturationModel, installed_kinds
+from satwidget.saturation.model import KINDS, SaturationModel
 from satwidget.saturation.ratios import positive_ratios
 
 FOLDS = 5
 
 
+@progress("Comparing models")
 def compare_models(
     train: Any,
     test: Any = None,
@@ -40,7 +41,7 @@ def compare_models(
     test : Review, DataFrame or (scores, labels), optional
         A later cohort to try the models on. By default there is only the cross-validation.
     kinds : list of str, optional
-        The kinds to compare. By default all four or, with a warning if PyTorch is missing, all but "neural".
+        The kinds to compare. By default all four.
     features : list of str, default ()
         Further features beside the score: "ratio_above", or columns of the cohorts' tables.
     bounded : bool, default True
@@ -70,10 +71,6 @@ def compare_models(
     later = None if test is None else Cohort.of(test)
     if len(earlier) < 2 * FOLDS or not earlier.labels.any():
         raise SatwidgetError(f"Comparing models takes {2 * FOLDS} labelled records or more, with a positive.")
-    if kinds is None:
-        kinds = installed_kinds()
-        if kinds != KINDS:
-            warnings.warn('The neural model is left out. Install the "neural" extra for it.', stacklevel=2)
 
     scores, ratios = earlier.scores, _ratio_below(earlier)
     further = earlier.features(features)
@@ -82,7 +79,7 @@ def compare_models(
         return None if further is None else further.iloc[chosen]
 
     rows = {}
-    for kind in kinds:
+    for kind in KINDS if kinds is None else kinds:
         model = SaturationModel(kind, bounded=bounded, seed=seed)
         folds = [
             _errors(

@@ -1,6 +1,6 @@
 """Regression of `ratio_below` on the score."""
 
-from importlib.util import find_spec
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -11,30 +11,37 @@ from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.isotonic import isotonic_regression
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
+from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 from sklearn.svm import SVR
 from sklearn.utils.validation import check_is_fitted
 
 from satwidget._checks import as_labels, as_scores
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.ratios import positive_ratios
 
 KINDS = ("linear", "polynomial", "svr", "neural")
 #: The rarer values of a feature share one category.
 MOST_CATEGORIES = 20
-
-
-def installed_kinds() -> tuple[str, ...]:
-    return KINDS if find_spec("torch") else KINDS[:-1]
+_EPOCHS = 50
 
 
 def check_kind(kind: str) -> str:
     if kind not in KINDS:
         raise SatwidgetError(f"The kind of saturation model must be one of {', '.join(KINDS)}.")
-    if kind not in installed_kinds():
-        raise SatwidgetError('The neural model needs PyTorch. Install the "neural" extra, or use another kind.')
     return kind
+
+
+class _Network(MLPRegressor):  # type: ignore[misc]
+    def fit(self, inputs: NDArray[np.float64], ratios: NDArray[np.float64]) -> Self:
+        # scikit-learn takes a fixed number of epochs for a failure to converge, and an interruption for the end.
+        with warnings.catch_warnings(action="ignore"):
+            super().fit(inputs, ratios)
+        if self.n_iter_ < _EPOCHS:
+            raise KeyboardInterrupt
+        return self
 
 
 class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -51,7 +58,7 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         - "polynomial": least squares of degree 2, the paper's choice.
         - "linear": least squares.
         - "svr": support vector regression with an RBF kernel, C = 1 and epsilon = 0.1.
-        - "neural": a network of 32, 16 and 1 units. It needs the "neural" extra.
+        - "neural": a network of 32, 16 and 1 units with ReLU, trained by Adam for 50 epochs in batches of 32.
     bounded : bool, default True
         Whether to keep predictions from 0 to 1, and from rising as the score falls, by isotonic regression and
         clipping. False gives the raw fit, which can do both.
@@ -107,6 +114,7 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             raise SatwidgetError("A saturation model needs at least one positive label. Label more records.")
         return self.fit_ratios(as_scores(scores), ratios.to_numpy(), features)
 
+    @progress("Fitting the model")
     def fit_ratios(
         self, scores: NDArray[np.float64], ratios: NDArray[np.float64], features: pd.DataFrame | None = None
     ) -> Self:
@@ -135,7 +143,8 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             sparse_threshold=0,
         )
         self.features_ = [] if features is None else list(pd.DataFrame(features).columns)
-        self.regressor_ = make_pipeline(encoder, *self._steps()).fit(self._inputs(scores, features), ratios)
+        pipeline = make_pipeline(encoder, *self._steps(len(scores)))
+        self.regressor_ = pipeline.fit(self._inputs(scores, features), ratios)
         if self.features_:
             return self
 
@@ -211,7 +220,7 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             ).to_numpy()
         return pd.DataFrame(inputs)
 
-    def _steps(self) -> list[Any]:
+    def _steps(self, count: int) -> list[Any]:
         match check_kind(self.kind):
             case "linear":
                 return [LinearRegression()]
@@ -220,6 +229,13 @@ class SaturationModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             case "svr":
                 return [SVR(kernel="rbf", C=1, epsilon=0.1)]
             case _:
-                from satwidget.saturation.network import Network
-
-                return [Network(self.seed)]
+                return [
+                    _Network(
+                        hidden_layer_sizes=(32, 16),
+                        alpha=0,
+                        batch_size=min(32, count),
+                        max_iter=_EPOCHS,
+                        n_iter_no_change=_EPOCHS,
+                        random_state=self.seed,
+                    )
+                ]

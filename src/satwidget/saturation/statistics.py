@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from satwidget._checks import as_confidence
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.saturation.cohort import Cohort
 from satwidget.saturation.ratios import positive_ratios
@@ -52,6 +53,7 @@ def precision_at(cohort: Any, k: int) -> float:
     return float(read.labels[:k].mean())
 
 
+@progress("Permuting")
 def precision_test(first: Any, second: Any, *, k: int = 1000, draws: int = 10_000, seed: int = 0) -> PermutationTest:
     """Test whether two cohorts differ in precision among their top records, by a two-sided permutation test.
 
@@ -121,6 +123,7 @@ def mean_score(cohort: Any, *, confidence: float = 0.95) -> "pd.Series[float]":
     return pd.Series({"mean": scores.mean(), "low": scores.mean() - margin, "high": scores.mean() + margin})
 
 
+@progress("Resampling")
 def correlations(cohort: Any, *, confidence: float = 0.95, draws: int = 1000, seed: int = 0) -> pd.DataFrame:
     """Give Pearson's r of the score with each of the two `positive_ratios`, with a percentile bootstrap interval.
 

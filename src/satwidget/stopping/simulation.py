@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from satwidget._checks import as_confidence, as_count, as_depth, as_labels, as_target
+from satwidget._progress import progress
 from satwidget.stopping.curves import Ranking
 from satwidget.stopping.design import Design
 from satwidget.stopping.ledger import Ledger
@@ -19,6 +20,7 @@ from satwidget.stopping.reading import Mark, Reading, marks_for
 from satwidget.stopping.yields import Outside, Yields
 
 
+@progress("Simulating")
 def simulate(
     labels: ArrayLike, *, target: float = 0.8, confidence: float = 0.95, depth: int | None = None, seed: int = 0
 ) -> NDArray[np.intp]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget._files import PathName
-from satwidget._progress import tell
+from satwidget._progress import progress, tell
 from satwidget.api import Review
 from satwidget.errors import SatwidgetError
 from satwidget.matching import Cohorts, PatientRanker, Patients
@@ -26,6 +26,7 @@ from satwidget.widgets import Figure
 MOST_CARDS = 500_000
 
 
+@progress("Opening the review")
 def review_patients(path: PathName, events: Any, model: Matcher, *, top: int = 50_000, **options: Any) -> Review:
     """Create or reopen a review of all patients but the enrolled, in the order of a fitted model.
 

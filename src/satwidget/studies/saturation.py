@@ -13,7 +13,7 @@ from satwidget.errors import SatwidgetError
 from satwidget.review.evidence.backtest import papers_stops
 from satwidget.review.opening import read_cohort
 from satwidget.saturation import Cohort, PermutationTest, SaturationModel
-from satwidget.saturation.model import installed_kinds
+from satwidget.saturation.model import KINDS
 from satwidget.stopping.backtesting import IN_A_ROW
 from satwidget.widgets import Figure
 
@@ -276,7 +276,7 @@ class SaturationStudy:
         Parameters
         ----------
         kinds : list of str, optional
-            The kinds of `SaturationModel` to show. By default all, with "neural" only if PyTorch is installed.
+            The kinds of `SaturationModel` to show. By default all four.
 
         Returns
         -------
@@ -284,7 +284,7 @@ class SaturationStudy:
             The plot, as a widget.
         """
         rows = _ratios(self._last).drop(columns="ratio_above").rename(columns={"ratio_below": "actual"})
-        rows = rows.assign(**{kind: self._predicted(kind)[rows.index] for kind in kinds or installed_kinds()})
+        rows = rows.assign(**{kind: self._predicted(kind)[rows.index] for kind in kinds or KINDS})
         return Figure(plots.fits_chart(rows.melt("score", var_name="curve")))
 
     def saturation(self, kind: str = "polynomial", threshold: float = 0.2) -> Figure:

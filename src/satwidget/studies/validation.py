@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from satwidget._files import PathName
-from satwidget._progress import tell
+from satwidget._progress import progress, tell
 from satwidget._wording import duration, were
 from satwidget.answers import Answers
 from satwidget.api import Review
@@ -16,6 +16,7 @@ from satwidget.review.intake.predictions import Predictions
 from satwidget.validation.sizing import Goal, as_share
 
 
+@progress("Opening the validation")
 def validate(
     path: PathName,
     notes: Source,

@@ -77,7 +77,7 @@ class Suspect:
 
     def _is_shaped_like_first(self, line: Cells) -> bool:
         pairs = [(self.lines[0][at], line[at]) for at in self.key_columns[:1]]
-        return all(_punctuation(a) == _punctuation(b) and abs(len(a) - len(b)) <= 2 for a, b in pairs)
+        return all(_shape(a) == _shape(b) and abs(len(a) - len(b)) <= 2 for a, b in pairs)
 
 
 def suspects_in(row: Cells, separator: str, line_end: str) -> Iterator[Suspect]:
@@ -148,8 +148,9 @@ def _has_spaces_of_prose(cells: Cells) -> bool:
     return any(cell.startswith(" ") for cell in cells[1:2])
 
 
-def _punctuation(key: str) -> str:
-    return "".join(mark for mark in key if not mark.isalnum())
+def _shape(key: str) -> tuple[str, bool]:
+    """Its punctuation, and whether it has a digit, which a note's heading such as "PLAN" lacks."""
+    return "".join(mark for mark in key if not mark.isalnum()), any(mark.isdigit() for mark in key)
 
 
 def _follows(key: Key, other: Key) -> bool:

@@ -7,12 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from satwidget._checks import as_confidence, as_labels, as_scores
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.validation.estimates import Tally, frame_of
 from satwidget.validation.sizing import FIRST_LOOK, LOOK_EVERY, Goal, allocated_for, as_share
 from satwidget.validation.strata import stratify
 
 
+@progress("Simulating")
 def simulate(
     flags: ArrayLike,
     labels: ArrayLike,

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-import altair as alt
 
-from satwidget.plots import specification
+from satwidget.plots import Chart, specification
 from satwidget.widgets.channel import Channel
 
 
 class Figure(Channel):
     """Draws `chart`, an Altair chart, with the bundled Vega. Altair's own renderer would load it from a CDN."""
 
-    def __init__(self, chart: alt.TopLevelMixin) -> None:
+    def __init__(self, chart: Chart) -> None:
         super().__init__("figure")
         self.chart = chart
 

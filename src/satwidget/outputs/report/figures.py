@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import altair as alt
 import vl_convert
 
 from satwidget._checks import threshold_of
 from satwidget.outputs.report.flow import flow_of
-from satwidget.plots import agreement_chart, flow_chart, gain_chart, saturation_chart, specification
+from satwidget.plots import Chart, agreement_chart, flow_chart, gain_chart, saturation_chart, specification
 from satwidget.review.evidence.curves import Outlook
 from satwidget.review.results.report_data import ReportData
 
@@ -56,7 +55,7 @@ def agreement_figure(data: ReportData) -> dict[str, Drawing]:
     return {"agreement": draw(agreement_chart(stretches).properties(**SIZE), caption)}
 
 
-def draw(chart: alt.TopLevelMixin, caption: str) -> Drawing:
+def draw(chart: Chart, caption: str) -> Drawing:
     svg = vl_convert.vegalite_to_svg({**specification(chart), "config": _THEME}, allowed_base_urls=[])
     # Three pixels to a point print sharply at a page's width.
     return Drawing(caption, svg, vl_convert.svg_to_png(svg, scale=3))

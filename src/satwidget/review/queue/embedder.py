@@ -15,9 +15,8 @@ from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.embeddings import Embeddings
 from satwidget.ranking.encoder import Encoder
-from satwidget.ranking.estimators import TextsAt
 from satwidget.ranking.learner import Ranking
-from satwidget.ranking.packing import Floats, Rows
+from satwidget.ranking.packing import Floats, Rows, TextsAt
 from satwidget.review.queue.embedding_files import EmbeddingFiles
 
 #: The other half of the cores is left to the reviewer.

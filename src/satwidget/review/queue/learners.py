@@ -33,7 +33,7 @@ class LiveLearner:
 
     #: The settings that it was made for.
     settings: Settings
-    learner: TextLearner | PatientLearner
+    learner: "TextLearner | PatientLearner"
     #: The features that a linear model's weights apply to. Patients have none.
     features: Features | None
     #: Each row's note and record.
@@ -45,6 +45,8 @@ class LiveLearner:
     #: It has yet to be started.
     embedder: Embedder | None
     store: Store
+    #: Whether it fits a classifier that the user gave.
+    is_users_own: bool
 
     def answers(self, reading: str) -> Floats:
         """For each row, the probability that a pre-reading gave it, or NaN. It is read by a connection of its own."""
@@ -93,7 +95,10 @@ def _learner_now(log: Log, ranker: Ranker) -> LiveLearner | None:
     else:
         learner, features, embedder = _text_learner(log, notes, settings, ranker)
     positions, records = notes.index.to_numpy(np.int64), notes["record"].to_numpy(np.int64)
-    return LiveLearner(settings, learner, features, positions, records, examples, known, embedder, log.store)
+    is_users_own = features is not None and ranker.learning is not None
+    return LiveLearner(
+        settings, learner, features, positions, records, examples, known, embedder, log.store, is_users_own
+    )
 
 
 def _text_learner(

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from satwidget.errors import SatwidgetError
 from satwidget.ranking.agreeing import weight_of, with_answers
-from satwidget.ranking.estimators import EstimatorLearner
 from satwidget.ranking.learner import Ranking
 from satwidget.ranking.packing import Floats
 from satwidget.ranking.phrases import Phrase, by_learner
@@ -99,7 +98,7 @@ class LearningChooser(Chooser):
 
     def wait(self) -> None:
         """The first fit is waited for in full, unless it is by the user's own classifier, which may take any time."""
-        in_full = self._latest is None and not isinstance(self._live.learner, EstimatorLearner)
+        in_full = self._latest is None and not self._live.is_users_own
         with self._changed:
             if not self._changed.wait_for(lambda: not self._busy, None if in_full else PATIENCE_SECONDS):
                 self._expected_seconds = PATIENCE_SECONDS
