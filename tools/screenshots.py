@@ -14,6 +14,7 @@ from tests.browser.app import Server
 from tests.browser.chromium import launch
 from tests.browser.gallery import states
 from tests.browser.lab import Lab
+from tests.browser.tutorials import TUTORIALS, follow, new_notebook
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 IN_THE_MANUAL = {
@@ -48,6 +49,16 @@ def main(scheme: str = "light", folder: str | None = None) -> None:
         page.screenshot(path=images / "report.png")
 
         without_code(browser, Path(home), images, scheme)
+        tutorials(lab, browser, images, scheme)
+
+
+def tutorials(lab: Lab, browser: Browser, images: Path, scheme: str) -> None:
+    for tutorial in sorted(TUTORIALS.glob("*.md")):
+        with new_notebook(lab, browser, tutorial.stem, color_scheme=scheme) as notebook:
+            for name, workbench in follow(notebook, tutorial.stem):
+                # The plots follow the status a moment later.
+                notebook.page.wait_for_timeout(1500)
+                workbench.screenshot(path=images / f"{name}.png")
 
 
 def without_code(browser: Browser, home: Path, images: Path, scheme: str) -> None:
