@@ -65,6 +65,8 @@ def install_programs() -> None:
     is_missing = python("-c", "from tests.postgres import programs; assert programs()", quiet=True)
     if is_missing and not apt_install("postgresql"):
         print("PostgreSQL is not installed, so its tests will be skipped.")
+    if python("-m", "tests.browser.firefox", quiet=True) and not apt_install("firefox-esr"):
+        print("Firefox is not installed, so the test in it will be skipped.")
 
 
 def install_browser() -> None:

@@ -38,7 +38,7 @@ export function duration(hours: number): string {
 }
 
 /** A table whose first cell in each row names that row. */
-export function table(header: string[], rows: Child[][]): HTMLTableElement {
+export function table(header: Child[], rows: Child[][]): HTMLTableElement {
   const head = h("tr", {}, ...header.map((name) => h("th", { scope: "col" }, name)));
   const body = rows.map(([name = "", ...cells]) =>
     h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell))),

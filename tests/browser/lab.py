@@ -27,6 +27,9 @@ LOOK = """async milliseconds => {
     await new Promise(requestAnimationFrame);
     await new Promise(done => setTimeout(done, milliseconds - Math.min(performance.now() - began, 40)));
 }"""
+IS_READY = """(kernel => kernel?.status === "idle" && kernel.connectionStatus === "connected")(
+    window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
+)"""
 SETTINGS = {
     "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
@@ -106,24 +109,34 @@ class Lab:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
             return json.loads(response.read() or "null")
 
+    def write(self, name, cells):
+        written = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        written.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        (self.root / name).parent.mkdir(exist_ok=True)
+        nbformat.write(written, self.root / name)
+        return self.root / name
+
+    def address_of(self, name, host="lab"):
+        route = f"lab/workspaces/{secrets.token_hex(4)}/tree" if host == "lab" else "notebooks"
+        return f"{self.url}/{f'{route}/{name}' if name else ''}?token={self.token}"
+
+    def end_kernels(self):
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
+
     @contextmanager
     def notebook(self, browser, name, cells=None, host="lab", **options):
         """Opens `name`, written from `cells` if given, or else the start page. The `host` is "lab" or "notebook"."""
         if cells is not None:
-            written = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
-            written.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-            (self.root / name).parent.mkdir(exist_ok=True)
-            nbformat.write(written, self.root / name)
+            self.write(name, cells)
         notebook = Notebook(browser, self.url, self.root / (name or ""), **options)
         try:
-            route = f"lab/workspaces/{secrets.token_hex(4)}/tree" if host == "lab" else "notebooks"
-            notebook.page.goto(f"{self.url}/{f'{route}/{name}' if name else ''}?token={self.token}")
+            notebook.page.goto(self.address_of(name, host))
             notebook.wait_for_kernel()
             yield notebook
         finally:
             notebook.page.context.close()
-            for session in self.api("sessions"):
-                self.api(f"sessions/{session['id']}", "DELETE")
+            self.end_kernels()
 
 
 class Notebook:
@@ -145,9 +158,7 @@ class Notebook:
         self.slider = page.get_by_role("slider", name="Stopping threshold")
 
     def wait_for_kernel(self):
-        kernel = f"{self.CURRENT}?.sessionContext?.session?.kernel"
-        ready = f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'"
-        self.page.wait_for_function(ready, timeout=90_000)
+        self.page.wait_for_function(IS_READY, timeout=90_000)
 
     def command(self, name):
         self.page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => {})", name)

@@ -62,7 +62,8 @@ export function plan(review: Review): HTMLElement {
 function costTable(costs: Cost[], unit: string): HTMLElement {
   const targets = [...new Set(costs.map(({ target }) => target))];
   const rows = targets.map((target) => [percent(target), ...costs.filter((cost) => cost.target === target).map(cell)]);
-  return table(["Target", ...Object.values(PROOFS).map((proof) => `${proof}\n(${unit})`)], rows);
+  const proofs = Object.values(PROOFS).map((proof) => h("span", {}, proof, h("small", {}, `\n(${unit})`)));
+  return table(["Target", ...proofs], rows);
 }
 
 function cell({ notes, hours, money, known_cases: known, fits }: Cost): HTMLElement {

@@ -1,0 +1,69 @@
+"""The other tests run in Chromium."""
+
+import pytest
+from marionette_driver.keys import Keys
+
+from tests.browser.firefox import program, started
+from tests.browser.steps import cell
+from tests.browser.test_charts import NOTES, STUDY
+from tests.conftest import missing
+
+pytestmark = pytest.mark.browser
+
+TEXT, STATUS = ".sw-pane .sw-text", ".sw-status"
+GAIN = "[aria-label^='Cumulative gain'] .mark-line path"
+LABELS = (
+    'patients = review.to_frame(by="patient")\n'
+    'print(review.target, patients.label.dropna().tolist(), *patients.loc[0, ["Side", "Size", "Proof", "comment"]])'
+)
+
+
+@pytest.fixture
+def firefox(lab, tmp_path):
+    if not program():
+        missing("Firefox")
+    with started(tmp_path) as firefox:
+        yield firefox
+    lab.end_kernels()
+
+
+def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
+    path = lab.write("firefox/test.ipynb", [cell(f'group="mrn", {STUDY}'), LABELS])
+    NOTES.to_csv(path.with_name("notes.csv"), index=False)
+    firefox.open_notebook(lab.address_of("firefox/test.ipynb"))
+    firefox.command("notebook:run-cell")
+    firefox.find(TEXT, "Back pain")
+    assert firefox.find(f"{TEXT} mark[data-side=for]").text == "stone"
+
+    firefox.click(".sw-chart-list .sw-note-row", "2018-01-05")
+    firefox.find(TEXT, "First visit")
+    firefox.press("n")
+    firefox.find(TEXT, "left ureter")
+    firefox.find(f"{TEXT} mark[aria-current]", "stone")
+    firefox.press(f"qfL{Keys.TAB}4{Keys.ENTER}cSeen on CT{Keys.ENTER}")
+    firefox.press("1")
+    firefox.find(f"{TEXT} mark[data-side=against]", "No stone")
+    firefox.press("1")
+    firefox.find(STATUS, "2 read, 2 positive")
+    firefox.press("u")
+    firefox.find(STATUS, "1 read, 1 positive")
+    firefox.find(TEXT, "Cough")
+
+    firefox.press("v")
+    drawn = firefox.find(GAIN).get_attribute("d")
+    firefox.click(".sw-pane button[aria-keyshortcuts='2']")
+    firefox.find(TEXT, "Well.")
+    firefox.until(lambda: firefox.find(GAIN).get_attribute("d") != drawn, "The plot stays as it was.")
+    firefox.drag("[aria-label='Threshold line']", down=-200)
+    firefox.find(STATUS, "50%")
+    assert firefox.evaluate("errors") == []
+
+    firefox.save()
+    firefox.open_notebook()
+    firefox.find(TEXT, "Well.")
+    firefox.find(STATUS, "2 read, 1 positive")
+    firefox.command("notebook:move-cursor-down")
+    firefox.command("notebook:run-cell")
+    printed = firefox.find(".jp-OutputArea-output pre", "Yes").get_property("textContent")
+    assert printed == "0.5 ['Yes', 'No'] Left 4.0 A stone of 4 mm lies in the left ureter. Seen on CT\n"
+    assert firefox.evaluate("errors") == []
