@@ -12,9 +12,22 @@ Result = TypeVar("Result")
 MOST_THREADS = 32
 
 
+def cores() -> int:
+    """How many this process may use, given its affinity mask and its container's limit."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def limit_pools() -> None:
+    """For the kernels of a server of our own. BLAS, OpenMP and Arrow read this, and know of no container's limit."""
+    if (usable := cores()) != os.cpu_count():
+        os.environ.setdefault("OMP_NUM_THREADS", str(usable))
+
+
 def on_all_cores(work: Callable[..., Result], items: Iterable[object]) -> Iterator[Result]:
     """Results in order, with only a few items taken ahead. NumPy lets threads run side by side."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = min(cores(), MOST_THREADS)
     waiting: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:

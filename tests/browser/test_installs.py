@@ -1,6 +1,7 @@
 """Each way to install, into a new environment outside the checkout, with an empty home and no Node on the PATH."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,12 +23,20 @@ pytestmark = pytest.mark.installs
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 BINDER_BYTES = 2e9
+#: joblib takes this as it does a container's limit.
+ONE_CPU = {"LOKY_MAX_CPU_COUNT": "1"}
 
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-3000:]
     return done.stdout
+
+
+def peak_bytes(process):
+    """A pod is ended at its peak, which psutil does not give on Linux."""
+    status = Path(f"/proc/{process.pid}/status").read_text(encoding="utf-8")
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
 
 class Machine:
@@ -120,11 +129,13 @@ def test_binders_steps_open_on_the_demo_which_fits_its_memory(machine, browser):
     run("git", "clone", ROOT, machine.folder / "root")
     run("bash", "binder/postBuild", cwd=machine.folder / "root", env=machine.environment)
     with (
-        Lab(machine.folder, machine.python, machine.environment, as_binder=True) as lab,
+        Lab(machine.folder, machine.python, machine.environment | ONE_CPU, as_binder=True) as lab,
         lab.notebook(browser, None) as notebook,
     ):
         expect(notebook.page.locator("p", has_text="never upload real patient data")).to_be_visible()
         notebook.run_all()
         notebook.page.get_by_role("button", name="Play the simulated reviewer").click(timeout=180_000)
         expect(notebook.status).to_contain_text("Confirmed", timeout=300_000)
-        assert sum(process.memory_info().rss for process in [lab.server, *lab.server.children(True)]) < BINDER_BYTES / 2
+        (kernel,) = (child for child in lab.server.children(True) if "ipykernel_launcher" in child.cmdline())
+        assert kernel.environ()["OMP_NUM_THREADS"] == "1"
+        assert peak_bytes(lab.server) + peak_bytes(kernel) < BINDER_BYTES / 2

@@ -42,7 +42,8 @@ class PageServer(Voila):  # type: ignore[misc]
         # Only its owner can enter this folder, and Voilà removes it at the end.
         link = Path(self.connection_dir, "open.html")
         address = html.escape(address)
-        link.write_text(f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">satwidget</a>')
+        page = f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">satwidget</a>'
+        link.write_text(page, encoding="utf-8")
         Thread(target=webbrowser.open, args=[link.as_uri()], daemon=True).start()
 
 

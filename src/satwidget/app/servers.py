@@ -4,6 +4,7 @@ import shutil
 from importlib.metadata import files
 from pathlib import Path
 
+from satwidget._cores import limit_pools
 from satwidget.errors import SatwidgetError
 
 
@@ -20,6 +21,7 @@ def open_demo(folder: Path, lab_options: list[str]) -> None:
                 shutil.copyfile(notebook.locate(), folder / notebook.name)
     except OSError as error:
         raise SatwidgetError(f"{folder} cannot be written ({error.strerror}). Name another with --folder.") from None
+    limit_pools()
     LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [
             f"--ServerApp.root_dir={folder.resolve()}",
@@ -49,4 +51,5 @@ def open_pages(opened: str | None, port: int, *, browser: bool) -> None:
             Review(path).close()
     except SatwidgetError as error:
         raise SatwidgetError(plain_words(error)) from None
+    limit_pools()
     serve(folder, port, browser=browser)

@@ -45,7 +45,7 @@ def model(monkeypatch):
     monkeypatch.setattr("satwidget.ranking.encoder._check_installed", list)
     monkeypatch.setattr("satwidget.ranking.encoder.check_at_hand", str)
     monkeypatch.setattr(embedder, "Encoder", (model := StandIn()).load)
-    monkeypatch.setattr(embedder, "THREADS", 1)
+    monkeypatch.setattr(embedder, "cores", lambda: 1)
     monkeypatch.setattr(embedder, "SETTLE_SECONDS", 0)
     yield model
     model.permits.release(1000)

@@ -1,6 +1,5 @@
 """Embedding a review's notes in the background: the labelled first, and then the others as the learner ranks them."""
 
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from satwidget._cores import cores
 from satwidget._files import advice_for
 from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
@@ -19,8 +19,6 @@ from satwidget.ranking.learner import Ranking
 from satwidget.ranking.packing import Floats, Rows, TextsAt
 from satwidget.review.queue.embedding_files import EmbeddingFiles
 
-#: The other half of the cores is left to the reviewer.
-THREADS = max((os.cpu_count() or 1) // 2, 1)
 #: After so many notes a thread, the order is looked at again.
 NOTES_AT_ONCE = 16
 SAVE_SECONDS = 60
@@ -49,6 +47,8 @@ class Embedder:
         self.embeddings = Embeddings(len(tie_ranks))
         self._model, self._may_download, self._files, self._texts = model, may_download, files, texts
         self._tie_ranks = tie_ranks
+        # The other half of the cores is left to the reviewer.
+        self._threads = max(cores() // 2, 1)
         self._wanted: Priorities | None = None
         self._unsaved: list[tuple[Rows, Floats]] = []
         self._loaded, self._ranked, self._stop = Event(), Event(), Event()
@@ -112,7 +112,7 @@ class Embedder:
             raise SatwidgetError(f"The model has changed. Delete {self._files.store.features}, and open the review.")
         saved_at = time.monotonic()
         try:
-            with ThreadPoolExecutor(THREADS) as pool:
+            with ThreadPoolExecutor(self._threads) as pool:
                 while len(rows := self._next_rows()) and not self._stop.is_set():
                     made = pool.map(lambda text: None if self._stop.is_set() else encoder(text), self._texts(rows))
                     self._keep(rows, list(made))
@@ -125,7 +125,7 @@ class Embedder:
             self._save()
 
     def _next_rows(self) -> Rows:
-        lacking, count = ~self.embeddings.has, THREADS * NOTES_AT_ONCE
+        lacking, count = ~self.embeddings.has, self._threads * NOTES_AT_ONCE
         if (wanted := self._wanted) is not None:
             if len(labelled := wanted.labelled[lacking[wanted.labelled]]):
                 return labelled[:count]
