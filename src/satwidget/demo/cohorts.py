@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from satwidget._progress import progress
 from satwidget.demo.charting import KINDS, write_note
 from satwidget.demo.stories import LABELS, story
 
@@ -47,8 +48,9 @@ def cohort(year: int = 2020, encounters: int = 6000, seed: str | None = None) ->
     1  SYN-2020-00002-1      Consult note  Brief seizure
     2  SYN-2020-00002-2      Nursing note  Brief seizure
     """
-    notes = _notes(year, encounters, seed)
-    return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
+    with progress("Making synthetic notes"):
+        notes = _notes(year, encounters, seed)
+        return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
 
 
 def finished_review(year: int = 2013, encounters: int = 6000, read: int = 1500) -> pd.DataFrame:
