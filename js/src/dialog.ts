@@ -25,11 +25,14 @@ export function ask(
 ): void {
   const fault = h("p", { role: "alert" });
   const go = button(verb, null, async () => {
+    if (go.ariaDisabled) return;
+    go.ariaDisabled = "true";
     try {
       await act();
       dialog.close();
     } catch (error) {
       setText(fault, (error as Error).message);
+      go.ariaDisabled = null;
     }
   });
   const buttons = h(

@@ -52,6 +52,13 @@ export const percent = (share: number): string => `${Number((100 * share).toFixe
 export const plural = (value: number, one: string, many = `${one}s`): string =>
   `${count(value)} ${value === 1 ? one : many}`;
 
+/** Runs `act` whenever `element` changes its size, and so also when it comes to show. */
+export function onResize(element: Element, signal: AbortSignal, act: () => void): void {
+  const resizes = new ResizeObserver(act);
+  resizes.observe(element);
+  signal.addEventListener("abort", () => resizes.disconnect());
+}
+
 /** For what should never hold up the drawing of a note. */
 export function afterPaint(act: () => void): void {
   requestAnimationFrame(() => setTimeout(act));

@@ -58,6 +58,7 @@ function render({ model, el, signal, host }: RenderProps<{ part: Part }>): void 
   else if (part === "annotator") frame.append(annotator(kernel, frame));
   else if (part === "app" || part === "page") frame.append(app(kernel, host));
   else frame.append(PARTS[part](new Review(kernel), frame));
+  kernel.atWork.watch((requests) => frame.classList.toggle("sw-at-work", requests > 0));
   frame.classList.toggle("sw-window", part === "page");
   el.append(frame);
 }

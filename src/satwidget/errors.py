@@ -1,5 +1,6 @@
 """The error that users see."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -8,6 +9,14 @@ class Advice(NamedTuple):
 
     argument: str
     words: str
+
+
+class Subject(NamedTuple):
+    """A field or a column that an error is about, so that a page can point to its box."""
+
+    name: str
+    #: From 0, for a field that repeats.
+    repeat: int = 0
 
 
 class SatwidgetError(ValueError):
@@ -22,6 +31,8 @@ class SatwidgetError(ValueError):
         What is wrong, with any cure that needs no code.
     advice : Advice or None
         The argument that may put it right, and the words that end the message by saying so.
+    subjects : tuple of Subject
+        The fields or columns that are at fault, where that is known.
 
     Examples
     --------
@@ -33,6 +44,6 @@ class SatwidgetError(ValueError):
     target must be a share above 0 and at most 1. For 80%, write 0.8.
     """
 
-    def __init__(self, problem: object, advice: Advice | None = None) -> None:
+    def __init__(self, problem: object, advice: Advice | None = None, subjects: Sequence[Subject] = ()) -> None:
         super().__init__(f"{problem} {advice.words}" if advice else problem)
-        self.problem, self.advice = str(problem), advice
+        self.problem, self.advice, self.subjects = str(problem), advice, tuple(subjects)

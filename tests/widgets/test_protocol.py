@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from satwidget.review.chart.search.filters import Choices
 from satwidget.review.evidence.choices import Choice
 from satwidget.review.evidence.findings import Finding
 from satwidget.review.results.notes import Vote
@@ -48,7 +49,7 @@ MESSAGES = {
     "Passage": chart_messages.PassageView,
     "Passages": chart_messages.PassagesView,
     "Results": search_messages.SearchView,
-    "SearchChoices": search_messages.SearchChoices,
+    "SearchChoices": Choices,
     "SearchRow": search_messages.SearchRow,
     "Entity": annotator.EntityView,
     "Finding": Finding,

@@ -78,9 +78,9 @@ export class PurposeEditor {
   }
 
   /** The box that a question is about, if it is one of these. */
-  boxFor({ about, problem }: Question): HTMLElement | null {
+  boxFor({ about, column }: Question): HTMLElement | null {
     if (about === "predicted") return this.#predicted.querySelector("input");
-    const at = this.#draft.predicted.findIndex((column) => problem.includes(`'${column}'`));
+    const at = this.#draft.predicted.indexOf(column);
     return about === "cutoff" ? (this.#cutoffs.querySelectorAll("input")[Math.max(at, 0)] ?? null) : null;
   }
 }

@@ -15,6 +15,10 @@ export interface Contents {
   first: number;
 }
 
+/** Whether a hit is in the note where its passage first comes up. */
+export const isOriginal = (found: Passages | null, [note, , , , passage]: Place): boolean =>
+  found?.passages[passage]?.note === note;
+
 /** By review, for each note that has been opened, where the hits start that came into view. Its views share this. */
 const viewed = new Map<string | undefined, Map<string, Set<number>>>();
 
@@ -53,7 +57,7 @@ export class Chart {
 
   /** The hits that N steps to: each where it first comes up, and all in the note that the chart was opened at. */
   stops({ found, first }: Contents): Place[] {
-    return found?.places.filter(([note, , , , at]) => note === first || note === found.passages[at]?.note) ?? [];
+    return found?.places.filter((place) => place[0] === first || isOriginal(found, place)) ?? [];
   }
 
   /** The keywords for a positive label that have not been on screen in any note. */

@@ -26,7 +26,7 @@ export class Guard {
 
   appliesTo(note: Note, label: string | null): boolean {
     const setup = this.review.setup.value;
-    const isNegative = (name: string | null) => setup?.labels.some(([its, positive]) => its === name && !positive);
+    const isNegative = (name: string | null) => this.review.isPositive(name) === false;
     const couldMiss = setup?.grouped && setup.has_keywords && note.chart_size > 1;
     return Boolean(couldMiss && isNegative(label) && !isNegative(note.label));
   }

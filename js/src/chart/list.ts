@@ -6,7 +6,7 @@ import { reveal } from "../offsets";
 import type { Drawer } from "../pane/drawers";
 import type { Labeller } from "../pane/labeller";
 import { Rows, row } from "../rows";
-import type { Chart, Contents } from "./chart";
+import { type Chart, type Contents, isOriginal } from "./chart";
 import type { Stepper } from "./stepper";
 
 /** Only so many notes are drawn on either side of the one on screen, so that a long chart opens as a short one does. */
@@ -63,7 +63,7 @@ export class ChartList implements Drawer {
     for (const place of contents?.found?.places ?? []) {
       if (!byNote.get(place[0])?.push(place)) byNote.set(place[0], [place]);
     }
-    const isNew = ([note, , , , passage]: Place) => contents?.found?.passages[passage]?.note === note;
+    const isNew = (place: Place) => isOriginal(contents?.found ?? null, place);
     const withNews = new Set([...byNote].filter(([, places]) => places.some(isNew)).map(([note]) => note));
     const onlyHits = this.#onlyHits ?? (size > 2 * REACH && withNews.size > 0);
     setText(this.#all, `All ${count(size)}`);
@@ -109,10 +109,12 @@ export class ChartList implements Drawer {
     title.title = [notes.kinds[at], date, id].filter(Boolean).join(", ");
     title.setAttribute("aria-current", `${at === current}`);
 
-    const numbers = [...new Set(places.map(([, , , , passage]) => passage))];
+    const numbers = [
+      ...new Set(places.filter((place) => isOriginal(found, place)).map(([, , , , passage]) => passage)),
+    ];
     const own = numbers.flatMap((number) => {
       const passage = found?.passages[number];
-      return passage?.note === at ? [{ passage, hits: places.filter((place) => place[4] === number) }] : [];
+      return passage ? [{ passage, hits: places.filter((place) => place[4] === number) }] : [];
     });
     const passages = own.slice(0, MOST_PASSAGES).map(({ passage, hits }) => this.#passage(id, passage, hits));
     const rest = own[MOST_PASSAGES]?.hits[0];

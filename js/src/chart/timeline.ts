@@ -1,7 +1,7 @@
 import { count, h, plural, setText } from "../dom";
 import type { ChartNotes, Side } from "../kernel/charts";
 import type { Labeller } from "../pane/labeller";
-import type { Chart, Contents } from "./chart";
+import { type Chart, type Contents, isOriginal } from "./chart";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** The top and the bottom of each kind of tick. Hits for stand above the line and hits against below it. */
@@ -64,7 +64,7 @@ function spread({ dates }: ChartNotes): number[] {
 function ticks({ found, current }: Contents, places: number[]): SVGElement[] {
   const withHits = (wanted: Side) =>
     (found?.places ?? [])
-      .filter(([note, , , side, passage]) => side === wanted && found?.passages[passage]?.note === note)
+      .filter((place) => place[3] === wanted && isOriginal(found, place))
       .map(([note]) => places[note] ?? 0);
   const tick = (kind: keyof typeof TICKS, at: number[]) => {
     const apart = new Set(at.map((x) => x.toFixed(3)));

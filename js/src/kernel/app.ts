@@ -55,6 +55,8 @@ export interface Question {
   about: Role | keyof FileOptions | "keep" | "model" | "predicted" | "cutoff" | "";
   problem: string;
   cure: string;
+  /** The column that it is about, or "". */
+  column: string;
 }
 
 export interface FirstNote {

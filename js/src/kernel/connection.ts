@@ -2,14 +2,26 @@ import type { AnyModel } from "@anywidget/types";
 import { Observable } from "../observable";
 import { Asker, type Pace } from "./asker";
 import { type Health, TROUBLE, watchHealth } from "./health";
-import type { Message, Push, Requests } from "./protocol";
+import type { Message, Push, Requests, Subject } from "./protocol";
 
 /** So many in a row, since a host that drops what threads send may let one through while the kernel is busy. */
 const ECHOES = 3;
 
+/** A request that takes longer than this shows that it is at work. */
+const AT_WORK_MS = 1000;
+
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly subjects: Subject[],
+  ) {
+    super(message);
+  }
+}
+
 interface Waiting {
   type: keyof Requests;
-  /** Since when the kernel has owed a word. Undefined once a thread has the request, and for asking that is idle. */
+  /** Since when the kernel has owed a word. Undefined once a thread has the request, or if nobody waits for it. */
   since: number | undefined;
   isWithThread: boolean;
   resolve(result: never): void;
@@ -20,6 +32,8 @@ interface Waiting {
 export class Connection {
   readonly view = Math.random().toString(36).slice(2);
   readonly health: Observable<Health>;
+  /** How many requests are taking long. */
+  readonly atWork = new Observable<number>();
   readonly #news = new Observable<Push>();
   readonly #waiting = new Map<string, Waiting>();
   readonly #asker: Asker;
@@ -53,15 +67,18 @@ export class Connection {
     return this.health.value === "gone" || this.health.value === "offline";
   }
 
-  ask<Type extends keyof Requests>(type: Type, args: Requests[Type][0]): Promise<Requests[Type][1]> {
-    return new Promise((resolve, reject) => {
-      if (this.cutOff) throw new Error(TROUBLE[this.health.value ?? "gone"]);
-      const request = `${this.view}-${this.#sent++}`;
-      this.model.send({ request, type, arguments: args, received: this.#received.splice(0) });
-      const isIdle = type === "echo" || (type === "missed" && !this.#withThreads().length);
-      const since = isIdle ? undefined : performance.now();
-      this.#waiting.set(request, { type, since, isWithThread: false, resolve, reject });
-    });
+  async ask<Type extends keyof Requests>(type: Type, args: Requests[Type][0]): Promise<Requests[Type][1]> {
+    let isLong = false;
+    const timer = setTimeout(() => {
+      isLong = true;
+      this.atWork.set((this.atWork.value ?? 0) + 1);
+    }, AT_WORK_MS);
+    try {
+      return await this.#send(type, args, performance.now());
+    } finally {
+      clearTimeout(timer);
+      if (isLong) this.atWork.set((this.atWork.value ?? 1) - 1);
+    }
   }
 
   /** Runs `start` now, and again whenever a lost connection comes back. */
@@ -81,7 +98,16 @@ export class Connection {
     this.whenConnected(async () => {
       [this.#isLossy, this.#pushes] = [false, 0];
       // A connection that fails says so by its health.
-      for (let echo = 0; echo < ECHOES && !this.#isLossy; echo++) await this.ask("echo", {}).catch(() => {});
+      for (let echo = 0; echo < ECHOES && !this.#isLossy; echo++) await this.#send("echo", {}).catch(() => {});
+    });
+  }
+
+  #send<Type extends keyof Requests>(type: Type, args: Requests[Type][0], since?: number): Promise<Requests[Type][1]> {
+    return new Promise((resolve, reject) => {
+      if (this.cutOff) throw new Error(TROUBLE[this.health.value ?? "gone"]);
+      const request = `${this.view}-${this.#sent++}`;
+      this.model.send({ request, type, arguments: args, received: this.#received.splice(0) });
+      this.#waiting.set(request, { type, since, isWithThread: false, resolve, reject });
     });
   }
 
@@ -96,7 +122,9 @@ export class Connection {
   }
 
   readonly #askForMissed = async (): Promise<void> => {
-    for (const message of await this.ask("missed", { pushes: this.#pushes, requests: this.#withThreads() })) {
+    const requests = this.#withThreads();
+    const since = requests.length ? performance.now() : undefined;
+    for (const message of await this.#send("missed", { pushes: this.#pushes, requests }, since)) {
       // What has come by itself meanwhile is not new. Nor need a first push be lost: it may be older than this view.
       const isNew = "news" in message ? message.pushes > this.#pushes : this.#waiting.has(message.request);
       if (!isNew) continue;
@@ -119,7 +147,7 @@ export class Connection {
     else {
       this.#waiting.delete(message.request);
       if (waiting.isWithThread) this.#received.push(message.request);
-      if ("error" in message) waiting.reject(new Error(message.error));
+      if ("error" in message) waiting.reject(new Refusal(message.error, message.subjects));
       else waiting.resolve(message.result as never);
     }
     if (waiting.type !== "missed") this.#asker.stir();

@@ -323,8 +323,11 @@ export interface Requests extends AnnotatorRequests, AppRequests, CodebookReques
   missed: [{ pushes: number; requests: string[] }, Message[]];
 }
 
+/** A field or a column that a refusal is about. */
+export type Subject = [name: string, repeat: number];
+
 /** With `later`, a thread has the request, and will send another reply. */
-type Reply = { request: string } & ({ result: unknown } | { error: string } | { later: true });
+type Reply = { request: string } & ({ result: unknown } | { error: string; subjects: Subject[] } | { later: true });
 
 /** `pushes` is how many the widget has sent so far. */
 export type Message = { pushes: number } & (Reply | { news: Push });

@@ -44,6 +44,11 @@ export class Review {
 
   readonly fail = (error: Error): void => this.#report(error.message);
 
+  /** Undefined for no label, and for one that is no longer offered. */
+  isPositive(label: string | null): boolean | undefined {
+    return this.setup.value?.labels.find(([name]) => name === label)?.[1];
+  }
+
   /** Of two replies that cross, the later revision stands. */
   advance(queue: Queue): void {
     if (queue.revision >= (this.queue.value?.revision ?? 0)) this.queue.set(queue);

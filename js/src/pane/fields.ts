@@ -1,5 +1,6 @@
 import { button, h } from "../dom";
 import type { Asked, AskedField } from "../kernel/fields";
+import type { Subject } from "../kernel/protocol";
 import type { Keyboard } from "../keyboard";
 import { Observable } from "../observable";
 import { type Answers, areAlike, carriedOver, differ, type Entry, successorOf } from "./answers";
@@ -96,11 +97,12 @@ export class Fields {
     return differ(this.#answers, stored, this.#asked);
   }
 
-  /** Marks the boxes that a `refusal` names, and scrolls to the first. */
-  pointOut(refusal: string): void {
+  /** Marks the boxes that a refusal is about, and scrolls to the first. */
+  pointOut(subjects: Subject[]): void {
     const refused = this.#slots.filter((slot) =>
-      slot.box.control.toggleAttribute("data-refused", isNamed(slot, refusal)),
+      subjects.some(([name, repeat]) => name === slot.field.name && repeat === slot.repeat),
     );
+    for (const slot of this.#slots) slot.box.control.toggleAttribute("data-refused", refused.includes(slot));
     if (refused[0]) this.#reveal(refused[0].box);
   }
 
@@ -158,14 +160,15 @@ export class Fields {
   }
 
   #markProposed(): void {
-    const proposed = this.#slots.filter(({ field, repeat, box, accept }) => {
-      const isOpen = Boolean(this.#proposals.open(field.name, repeat));
+    const proposed = this.#slots.filter(({ field, repeat }) => this.#proposals.open(field.name, repeat));
+    for (const slot of this.#slots) {
+      const [{ box, accept }, isOpen] = [slot, proposed.includes(slot)];
       box.control.ariaDescription = isOpen ? "The model's value, not accepted yet" : null;
-      const slot = box.control.closest(".sw-slot");
+      const element = box.control.closest(".sw-slot");
       if (!isOpen) accept.remove();
-      else if (!accept.parentElement) slot?.append(accept);
-      return slot?.toggleAttribute("data-proposed", isOpen);
-    });
+      else if (!accept.parentElement) element?.append(accept);
+      element?.toggleAttribute("data-proposed", isOpen);
+    }
     this.proposed.set(proposed.map(({ field }) => field));
   }
 
@@ -274,13 +277,4 @@ export class Fields {
     ];
     this.element.scrollTop += Math.min(inner.top - outer.top - 4, Math.max(0, inner.bottom - outer.bottom + 6));
   }
-}
-
-/** The kernel writes 'Size', or 'Size' of Stone 2. After "takes" it may list choices, which are quoted too. */
-function isNamed({ field: { name, repeats }, repeat }: Slot, refusal: string): boolean {
-  const [subject = ""] = refusal.replaceAll(`"${name}"`, `'${name}'`).split(/(?<=['\d]) takes /);
-  const [, rest] = subject.split(`'${name}'`);
-  if (rest === undefined) return false;
-  const of = ` of ${repeats} `;
-  return !rest.startsWith(of) || Number.parseInt(rest.slice(of.length), 10) === repeat + 1;
 }

@@ -52,7 +52,7 @@ export class Form {
     this.fields = new Fields(page, keyboard, (text) => labeller.say(text));
     warnOnLeaving(review.kernel.signal, () => !this.unsaved.hidden && drafts.has(this.#key()));
     review.setup.watch(({ fields }) => this.#redefine(fields));
-    labeller.feedback.watch(({ tone, text }) => this.fields.pointOut(tone === "failed" ? text : ""));
+    labeller.feedback.watch(({ refused = [] }) => this.fields.pointOut(refused));
     labeller.shown.watch(({ note }) => {
       const isLeft = this.#canSave() && drafts.has(this.#key()) && note?.record !== this.#note?.record;
       if (isLeft) labeller.say("Your edits to the last note are not saved. They are there when you open it again.");
@@ -72,8 +72,8 @@ export class Form {
 
   /** Labels the note on screen or, with null, defers it. What is typed goes along. */
   send(label: string | null, pressedAt: number, options: Pick<Answer, "edits" | "copies"> = {}): void {
-    if (this.labeller.isPositive(label) && !this.#mayLeaveOut(pressedAt)) return;
-    const leftOut = this.labeller.isPositive(label) ? (this.fields.proposed.value?.length ?? 0) : 0;
+    if (this.review.isPositive(label) && !this.#mayLeaveOut(pressedAt)) return;
+    const leftOut = this.review.isPositive(label) ? (this.fields.proposed.value?.length ?? 0) : 0;
     const [key, fields] = [this.#key(), typedOf(this.fields.answers, this.fields.asked, this.#stored)];
     const answer = { label, comment: this.comment.value, fields, leftOut, ...options };
     this.labeller.decide(answer, pressedAt, () => drafts.delete(key));
@@ -166,7 +166,7 @@ export class Form {
   /** A model's values are for a record that is not positive yet. */
   #proposals(): Proposals {
     const note = this.#note;
-    if (!note?.suggested || note.disputed || this.labeller.isPositive(note.label)) return new Proposals();
+    if (!note?.suggested || note.disputed || this.review.isPositive(note.label)) return new Proposals();
     const key = JSON.stringify([this.review.setup.value?.review, note.id, note.suggested.fields]);
     const own = proposals.get(key) ?? new Proposals(answersOf(note.suggested.fields, this.fields.asked));
     proposals.set(key, own);

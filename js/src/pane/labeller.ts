@@ -1,6 +1,7 @@
 import { count, plural } from "../dom";
+import { Refusal } from "../kernel/connection";
 import type { Typed } from "../kernel/fields";
-import type { Note } from "../kernel/protocol";
+import type { Note, Subject } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { Observable } from "../observable";
 
@@ -18,6 +19,8 @@ export interface Shown {
 export interface Feedback {
   tone: "plain" | "waiting" | "warning" | "failed";
   text: string;
+  /** The boxes of the fields that the kernel did not take. */
+  refused?: Subject[];
 }
 
 export interface Answer {
@@ -93,7 +96,7 @@ export class Labeller {
     const note = this.shown.value?.note;
     if (!note || !this.hasBeenSeen(pressedAt)) return;
     const rank = note.rank ? `, for rank ${count(note.rank)}` : "";
-    const isDeciding = edits === undefined && note.chart_size > 1 && note.date && this.isPositive(label);
+    const isDeciding = edits === undefined && note.chart_size > 1 && note.date && this.review.isPositive(label);
     const more = copies ? `, and for ${plural(copies, "copy", "copies")}` : isDeciding ? `, dated ${note.date}` : "";
     const patient = this.review.setup.value?.whole_charts && note.details.find(([name]) => name === "Patient")?.[1];
     const what = `${edits ? "your edits" : (label ?? (note.disputed || note.recheck ? "Skipped" : "Deferred"))}${rank}${patient ? `, patient ${patient}` : ""}${more}`;
@@ -104,7 +107,7 @@ export class Labeller {
       // Or the label that is pressed next, to correct this note, would go to the one on offer.
       if (edits) this.#show(await this.review.kernel.ask("note", { id: note.id }));
       else this.resume();
-      const isTurned = label !== null && this.isPositive(note.label) && !this.isPositive(label);
+      const isTurned = label !== null && this.review.isPositive(note.label) && !this.review.isPositive(label);
       const keepsFields = isTurned && Object.values(fields).some((value) => value !== null);
       const without = leftOut ? `, without ${count(leftOut)} of the model's values` : "";
       return `Saved: ${what}${without}.${keepsFields ? " Its fields are still filled in. If they no longer apply, undo and empty them." : ""}`;
@@ -153,7 +156,7 @@ export class Labeller {
       const text = kernel.cutOff
         ? `${sent ? "May not be saved" : "Not saved"}: ${what}.`
         : `Not saved: ${what}.${reason}`;
-      this.feedback.set({ tone: "failed", text });
+      this.feedback.set({ tone: "failed", text, refused: error instanceof Refusal ? error.subjects : [] });
       const { note, visiting } = this.shown.value ?? {};
       const next = this.review.queue.value?.next;
       if (note && (visiting || (note.record === next?.record && note.id !== next.id))) this.open(note.id);
@@ -176,10 +179,6 @@ export class Labeller {
     kernel.ask("note", { id }).catch(() => {
       if (!kernel.cutOff && this.shown.value?.note?.id === id) this.resume();
     });
-  }
-
-  isPositive(label: string | null): boolean {
-    return this.review.setup.value?.labels.some(([name, positive]) => name === label && positive) ?? false;
   }
 
   #show(note: Note | null): void {

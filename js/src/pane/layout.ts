@@ -1,3 +1,4 @@
+import { onResize } from "../dom";
 import type { Setup } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import type { Drawer, Drawers } from "./drawers";
@@ -38,9 +39,7 @@ export function arrange(pane: HTMLElement, review: Review, drawers: Drawers, cha
     pane.dataset.drawer = drawer;
     pane.dataset.fields = setup.fields.length && left >= NOTE + FIELDS ? "beside" : "below";
   };
-  const resizes = new ResizeObserver(place);
-  resizes.observe(pane);
-  review.kernel.signal.addEventListener("abort", () => resizes.disconnect());
+  onResize(pane, review.kernel.signal, place);
   review.setup.watch(place);
   drawers.current.watch(place);
 }

@@ -1,4 +1,4 @@
-import { h } from "../dom";
+import { h, onResize } from "../dom";
 import type { Review } from "../kernel/review";
 
 export function panel(name: string, ...children: HTMLElement[]): HTMLElement {
@@ -21,8 +21,6 @@ export function keepFresh(review: Review, element: HTMLElement, ask: () => Promi
     busy = false;
     if (!review.kernel.signal.aborted) check();
   };
-  const resizes = new ResizeObserver(check);
-  resizes.observe(element);
+  onResize(element, review.kernel.signal, check);
   review.overview.watch(check);
-  review.kernel.signal.addEventListener("abort", () => resizes.disconnect());
 }

@@ -1,5 +1,5 @@
 import type { View } from "vega";
-import { h } from "../dom";
+import { h, onResize } from "../dom";
 import type { ChartName, Overview, Point } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { Observable } from "../observable";
@@ -33,9 +33,7 @@ export class Chart {
     this.#picture = h("div", { class: "sw-picture", role: "img", "aria-label": description });
     this.element = h("div", { class: "sw-chart" }, this.#picture);
     review.overview.watch(() => this.draw());
-    const resizes = new ResizeObserver(() => this.draw());
-    resizes.observe(this.element);
-    review.kernel.signal.addEventListener("abort", () => resizes.disconnect());
+    onResize(this.element, review.kernel.signal, () => this.draw());
   }
 
   switchTo(name: ChartName): void {

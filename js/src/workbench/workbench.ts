@@ -1,7 +1,7 @@
 import { Settings } from "../codebook/settings";
 import { Dials } from "../dials/dial";
 import { sliders } from "../dials/sliders";
-import { button, h } from "../dom";
+import { button, h, onResize } from "../dom";
 import type { Review } from "../kernel/review";
 import { wantedWidth } from "../pane/layout";
 import { pane } from "../pane/pane";
@@ -70,9 +70,7 @@ export function workbench(review: Review, frame: HTMLElement, panels: Panels): H
     if (adjudicating) show();
   });
   keyboard.bind({ keys: ["V"], help: "Show or fold the plots and panels", act: toggle });
-  const resizes = new ResizeObserver(show);
-  resizes.observe(element);
-  review.kernel.signal.addEventListener("abort", () => resizes.disconnect());
+  onResize(element, review.kernel.signal, show);
   review.setup.watch(show);
   return stage.around(element);
 }

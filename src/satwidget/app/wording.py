@@ -39,15 +39,17 @@ class Question:
     about: str
     problem: str
     cure: str
+    #: The column that it is about, if that is known.
+    column: str = ""
 
     @classmethod
-    def on(cls, about: str, problem: str) -> "Question":
-        return cls(about, problem, _ASKS[about])
+    def on(cls, about: str, problem: str, column: str = "") -> "Question":
+        return cls(about, problem, _ASKS[about], column)
 
     @classmethod
     def of(cls, error: SatwidgetError) -> "Question":
         if error.advice and error.advice.argument in _ASKS:
-            return cls.on(error.advice.argument, plain_words(error))
+            return cls.on(error.advice.argument, plain_words(error), error.subjects[0].name if error.subjects else "")
         return cls("", plain_words(error), "")
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from satwidget._checks import typed_number
+from satwidget.errors import SatwidgetError, Subject
 from satwidget.review.intake.fields.values import says_not_documented
 from satwidget.review.log.fields import MOST_REPEATS, Field
 from satwidget.review.log.settings import Settings
@@ -50,12 +51,17 @@ def asked_fields(settings: Settings) -> list[AskedField]:
 
 def values_from_page(typed: dict[str, Any]) -> dict[str, Any]:
     """A number comes as `{"typed": ...}`, since a browser would drop its decimal comma without a word."""
-    return {name: _value(value, name) for name, value in typed.items()}
+    return {name: _value(value, Subject(name)) for name, value in typed.items()}
 
 
-def _value(value: Any, name: str) -> Any:
+def _value(value: Any, box: Subject) -> Any:
     if isinstance(value, list):
-        return [_value(part, name) for part in value]
+        return [_value(part, Subject(box.name, repeat)) for repeat, part in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    return value["typed"] if says_not_documented(value["typed"], or_short=True) else typed_number(value["typed"], name)
+    if says_not_documented(typed := value["typed"], or_short=True):
+        return typed
+    try:
+        return typed_number(typed, box.name)
+    except SatwidgetError as error:
+        raise SatwidgetError(error, subjects=[box]) from None

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-
 from satwidget.plots import Chart, specification
 from satwidget.widgets.channel import Channel
 

@@ -16,6 +16,7 @@ from satwidget.plots import agreement_chart, cutoff_chart, gain_chart, narrowing
 from satwidget.review.annotations.versions import vocabulary_of
 from satwidget.review.chart.hits import Marker
 from satwidget.review.chart.pages import Page
+from satwidget.review.chart.search.filters import Choices
 from satwidget.review.codebook import edits
 from satwidget.review.codebook.editor import Edit
 from satwidget.review.codebook.withdrawing import Extent
@@ -33,7 +34,7 @@ from satwidget.widgets.note_messages import CopiesView, HistoryRow, NoteView, Qu
 from satwidget.widgets.offsets import Span
 from satwidget.widgets.panel_messages import BacktestView, PlanView, Setup
 from satwidget.widgets.sample_messages import ErrorRow, GoalDraft, SamplePlan
-from satwidget.widgets.search_messages import SearchChoices, SearchView, matches
+from satwidget.widgets.search_messages import SearchView, matches
 from satwidget.widgets.watcher import Push, Watcher
 
 Part = Literal[
@@ -240,8 +241,8 @@ class ReviewWidget(Channel):
     def answer_search(self, **query: Any) -> SearchView:
         return SearchView.of(self._workspace, **query)
 
-    def answer_filters(self) -> SearchChoices:
-        return SearchChoices.of(self._workspace)
+    def answer_filters(self) -> Choices:
+        return self._workspace.searcher.choices()
 
     def answer_matches(self, id: str, query: str) -> list[Span]:
         return matches(query, self._workspace.note(id).text or "")

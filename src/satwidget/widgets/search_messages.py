@@ -65,20 +65,6 @@ class SearchView:
         return cls(list(rows), found.total, found.has_more, found.indexed)
 
 
-@dataclass(frozen=True, repr=False)
-class SearchChoices:
-    """What the filters offer."""
-
-    kinds: list[str]
-    #: Each kept column, with its values if they are few.
-    kept: list[tuple[str, list[str]]]
-    has_dates: bool
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> "SearchChoices":
-        return cls(*workspace.searcher.choices())
-
-
 def matches(query: str, text: str) -> list[Span]:
     """Where the words that a query wants are in a note, in the browser's offsets, in order and not overlapping."""
     return Offsets(text).for_browser(TermMarker(parse_query(query).wanted_terms()).spans(text))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget._keywords import Keywords
-from satwidget.errors import Advice, SatwidgetError
+from satwidget.errors import Advice, SatwidgetError, Subject
 from satwidget.notes import NoteReader
 from satwidget.review.intake.comparing import Comparison
 from satwidget.review.intake.predictions import Predictions
@@ -105,6 +105,7 @@ def _check_flags(flags: Flags, values: pd.DataFrame, cutoffs: dict[str, float | 
                 f"The prediction {name!r} flags {'all' if own.all() else 'none'} of the {len(own):,} {unit}{at}. "
                 "A validation needs both kinds.",
                 cure,
+                [Subject(name)],
             )
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from satwidget._columns import BLANKS, flag_of, plain
-from satwidget.errors import Advice, SatwidgetError
+from satwidget.errors import Advice, SatwidgetError, Subject
 from satwidget.notes import NoteFormat, NoteReader
 from satwidget.notes.joins import check_match
 from satwidget.notes.kept import written
@@ -131,6 +131,7 @@ class Predictions:
             raise SatwidgetError(
                 f"The prediction {name!r} has numbers that are neither yes and no nor probabilities.",
                 Advice("cutoff", "Give the lowest score that counts as flagged with cutoff=."),
+                [Subject(name)],
             )
         return 0.5 if cutoff is None else float(cutoff)
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +49,8 @@ class KeptColumn:
         return _spellings(values)
 
 
-class Choices(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Choices:
     """What the notes in scope can be filtered by."""
 
     kinds: list[str]

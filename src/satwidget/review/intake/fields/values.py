@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget._wording import listed
-from satwidget.errors import SatwidgetError
+from satwidget.errors import SatwidgetError, Subject
 from satwidget.review.intake.fields.days import WHOLE, DateError, first_day, iso_date, last_day, latest_today
 from satwidget.review.log.fields import MOST_REPEATS, NOT_DOCUMENTED, Field, Values, parts_of
 
@@ -35,9 +35,11 @@ def check_required(values: Values, definitions: Sequence[Field]) -> None:
         together = (one for one in asked if one is field or (field.repeats and one.repeats == field.repeats))
         count = max(1, *(len(one.entries(values.get(one.name))) for one in together))
         lacking = [at for at in range(count) if at >= len(entries) or entries[at] is None]
-        missing += [_called(field, at) for at in lacking[:1]]
+        missing += [(field, at) for at in lacking[:1]]
     if missing:
-        raise SatwidgetError(f"A positive label needs the field{'s' if missing[1:] else ''} {listed(missing)}.")
+        names = listed([_called(field, at) for field, at in missing])
+        problem = f"A positive label needs the field{'s' if missing[1:] else ''} {names}."
+        raise SatwidgetError(problem, subjects=[Subject(field.name, at) for field, at in missing])
 
 
 def check_none_retired(values: Values, definitions: Sequence[Field]) -> None:
@@ -45,7 +47,7 @@ def check_none_retired(values: Values, definitions: Sequence[Field]) -> None:
     for field in (one for one in definitions if not one.retired):
         for at, entry in enumerate(field.entries(values.get(field.name))):
             if retired := [part for part in parts_of(entry) if part in field.retired_choices]:
-                raise SatwidgetError(f"The field {_called(field, at)} takes a new choice in place of {retired[0]!r}.")
+                raise _refusal(field, at, f"takes a new choice in place of {retired[0]!r}.")
 
 
 def check_values(
@@ -85,7 +87,7 @@ def check_entry(field: Field, repeat: int, entry: object, texts: Texts, held: Se
             raise _UnfitError(f"takes either choices or “{NOT_DOCUMENTED}”, but not both.")
         return NOT_DOCUMENTED
     except (_UnfitError, DateError) as error:
-        raise SatwidgetError(f"The field {_called(field, repeat)} {error}") from None
+        raise _refusal(field, repeat, str(error)) from None
 
 
 def is_number(value: object) -> bool:
@@ -99,8 +101,11 @@ def says_not_documented(value: object, *, or_short: bool = False) -> bool:
     return words == NOT_DOCUMENTED or (or_short and words in _SHORT)
 
 
+def _refusal(field: Field, repeat: int, why: str) -> SatwidgetError:
+    return SatwidgetError(f"The field {_called(field, repeat)} {why}", subjects=[Subject(field.name, repeat)])
+
+
 def _called(field: Field, repeat: int) -> str:
-    """The pane finds the box that was refused by these words."""
     return f"{field.name!r} of {field.repeats} {repeat + 1}" if field.repeats else repr(field.name)
 
 
