@@ -42,7 +42,6 @@ def open_pages(opened: str | None, port: int, *, browser: bool) -> None:
     from satwidget.api import Review
     from satwidget.app.folder import StudyFolder
     from satwidget.app.pages import serve
-    from satwidget.app.wording import plain_words
 
     # A wrong name is said here. Whatever is unclear in a file of notes is for the form to ask.
     try:
@@ -50,6 +49,6 @@ def open_pages(opened: str | None, port: int, *, browser: bool) -> None:
         if folder.first and Review.exists(path := folder.review_of(folder.first)):
             Review(path).close()
     except SatwidgetError as error:
-        raise SatwidgetError(plain_words(error)) from None
+        raise SatwidgetError(error.problem) from None
     limit_pools()
     serve(folder, port, browser=browser)

@@ -40,7 +40,7 @@ def _ranker(typed: str, study: Path) -> Ranker:
         ranker = Ranker.of(None, (study / model if os.path.exists(study / model) else model) if model else None)
         ranker.check_model()
     except SatwidgetError as error:
-        raise SatwidgetError(error, Advice("model", "")) from None
+        raise SatwidgetError(error.problem, Advice("model", "")) from None
     return ranker
 
 

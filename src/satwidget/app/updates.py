@@ -12,7 +12,7 @@ from typing import Any
 
 from satwidget.app.preview import sheets_of
 from satwidget.app.reading import FileOptions
-from satwidget.app.wording import Question, plain_words, receipt_lines
+from satwidget.app.wording import Question, receipt_lines
 from satwidget.errors import SatwidgetError
 from satwidget.review.intake.adding import Addition
 from satwidget.review.log.log import Log
@@ -86,7 +86,7 @@ def _listed(given: str | Iterable[str]) -> Iterable[str]:
 def _question_of(error: SatwidgetError) -> Question:
     """The columns were settled at the start, so only the file's options are still open."""
     question = Question.of(error)
-    return question if hasattr(FileOptions, question.about) else Question("", plain_words(error), "")
+    return question if hasattr(FileOptions, question.about) else Question("", error.problem, "")
 
 
 def _statuses(notes: Path) -> list[stat_result]:

@@ -1,11 +1,9 @@
 """The start page, the form, and the frame around the workbench. js/src/kernel/app.ts has the same messages."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
 from hashlib import sha256
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from satwidget.api import Review
 from satwidget.app import downloads, starting, updates
@@ -13,16 +11,13 @@ from satwidget.app.folder import Entry, StudyFolder
 from satwidget.app.preview import Preview
 from satwidget.app.reading import FileOptions, Reading
 from satwidget.app.validating import ValidationDraft
-from satwidget.app.wording import Question, plain_words, receipt_lines
+from satwidget.app.wording import Question, receipt_lines
 from satwidget.errors import SatwidgetError
 from satwidget.review.intake.arguments import check_reviewer
 from satwidget.review.log.settings import Settings
 from satwidget.widgets import ReviewWidget
 from satwidget.widgets.channel import Channel
 from satwidget.widgets.codebook_drafts import CodebookDraft
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -63,17 +58,6 @@ class Opened:
     takes_notes: bool
 
 
-def _in_plain_words(answer: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    @wraps(answer)
-    def plainly(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        try:
-            return answer(*arguments, **named)
-        except SatwidgetError as error:
-            raise SatwidgetError(plain_words(error)) from None
-
-    return plainly
-
-
 class App(Channel):
     """One person's way through a study's folder. It has one review open at a time."""
 
@@ -97,25 +81,20 @@ class App(Channel):
         key = sha256(bytes(path)).hexdigest()[:16]
         return Site(key, path.name or str(path), self._folder.first, account, CodebookDraft.of(Settings()))
 
-    @_in_plain_words
     def answer_entries(self) -> list[Entry]:
         return self._folder.entries()
 
-    @_in_plain_words
     def answer_entry(self, name: str) -> Entry:
         return self._folder.entry(name)
 
-    @_in_plain_words
     def answer_standing(self, name: str) -> Standing:
         with Review(self._folder.review_of(name), reviewer="the start page") as review:
             status = review.status()
             return Standing(status.state, status.message, status.figures, list(review.team().index))
 
-    @_in_plain_words
     def answer_preview(self, name: str, reading: dict[str, Any]) -> Preview:
         return Preview.of(self._folder.notes_of(name), Reading.from_page(reading))
 
-    @_in_plain_words
     def answer_start(
         self,
         name: str,
@@ -142,7 +121,6 @@ class App(Channel):
         with Review(path, reviewer=reviewer) as review:
             return Started(receipt=receipt_lines(review.receipt) if review.receipt else [])
 
-    @_in_plain_words
     def answer_open(self, name: str, reviewer: str) -> Opened:
         self.answer_leave()
         review = Review(self._folder.review_of(name), reviewer=_checked_name(reviewer))
@@ -162,7 +140,6 @@ class App(Channel):
             workbench.close()
             review.close()
 
-    @_in_plain_words
     def answer_update(self, name: str, options: dict[str, Any], seen: str | None) -> updates.Update | None:
         """What there is to say of the file that the review is named after, unless the page has `seen` it as it is."""
         path, notes = self._folder.review_of(name), self._folder.notes_of(name)
@@ -170,40 +147,36 @@ class App(Channel):
             return None
         return updates.compare(path, notes, FileOptions(**options))
 
-    @_in_plain_words
     def answer_files(self) -> list[str]:
         return self._folder.files()
 
-    @_in_plain_words
     def answer_compare(self, name: str, file: str, options: dict[str, Any]) -> updates.Update:
         return updates.compare(self._folder.review_of(name), self._folder.notes_of(file), FileOptions(**options))
 
-    @_in_plain_words
     def answer_add_notes(self, file: str, options: dict[str, Any]) -> list[str]:
         arguments = updates.reading_arguments(self._review.settings, FileOptions(**options))
         return receipt_lines(self._review.add_notes(self._folder.notes_of(file), **arguments))
 
-    @_in_plain_words
     def answer_import_labels(self, file: str, reviewer: str) -> list[str]:
         """`reviewer` is whose they are. Without one, the file has to say so, or they are this reviewer's own."""
         notes = self._folder.notes_of(file)
         return receipt_lines(self._review.import_labels(notes, reviewer=reviewer.strip() or None))
 
-    @_in_plain_words
     def answer_undo_imports(self) -> int:
         return self._review.undo_imports()
 
-    @_in_plain_words
     def answer_download_labels(self, by: str, layout: downloads.Layout, offset: int) -> downloads.Download:
         return downloads.labels(self._review, self._folder.path, by, layout, offset)
 
-    @_in_plain_words
     def answer_download_both_labels(self, offset: int) -> downloads.Download:
         return downloads.both_labels(self._review, self._folder.path, offset)
 
-    @_in_plain_words
     def answer_download_report(self, offset: int) -> downloads.Download:
         return downloads.report(self._review, self._folder.path, offset)
+
+    def _explain(self, error: Exception) -> str:
+        """Nobody here could pass the argument that its advice names."""
+        return error.problem if isinstance(error, SatwidgetError) else super()._explain(error)
 
     @property
     def _review(self) -> Review:

@@ -49,18 +49,12 @@ class Question:
     @classmethod
     def of(cls, error: SatwidgetError) -> "Question":
         if error.advice and error.advice.argument in _ASKS:
-            return cls.on(error.advice.argument, plain_words(error), error.subjects[0].name if error.subjects else "")
-        return cls("", plain_words(error), "")
-
-
-def plain_words(error: SatwidgetError) -> str:
-    """An error without `Advice` may still have a sentence that names an argument, which nobody here could pass."""
-    first, *others = re.split(r"(?<=\.) (?=[A-Z])", error.problem.replace('find="patients"', "“Find patients”"))
-    return " ".join([first, *(sentence for sentence in others if not _ARGUMENT.search(sentence))])
+            return cls.on(error.advice.argument, error.problem, error.subjects[0].name if error.subjects else "")
+        return cls("", error.problem, "")
 
 
 def receipt_lines(receipt: Receipt) -> list[str]:
-    """A remark has its advice after a semicolon."""
+    """A review stores its remarks as text, with any advice after a semicolon."""
     lines = (" ".join(line.split()) for line in repr(receipt).splitlines())
     said = ("; ".join(part for part in line.split("; ") if not _ARGUMENT.search(part)) for line in lines)
     return [line for line in said if line]

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.ranking.packing import Floats, unit
 
 #: With a model's own two marks, 256: the most that the small ones are made for.
@@ -122,7 +122,10 @@ def _folder_of(model: str, *, may_download: bool) -> Path:
 
 def _check_files(folder: Path) -> None:
     if not os.path.isdir(folder):
-        raise SatwidgetError("The model's folder is not on this computer. Open the review with embeddings= anew.")
+        raise SatwidgetError(
+            "The model's folder is not on this computer.",
+            Advice("embeddings", "Open the review with embeddings= anew."),
+        )
     if not ((folder / _TOKENIZER).is_file() and any((folder / one).is_file() for one in (_WEIGHTS, *_ONNX_FILES))):
         raise SatwidgetError(f"That folder has no model that can be used. {_NEEDED}")
 
@@ -155,7 +158,9 @@ def _fetched(name: str, *, may_download: bool) -> Path:
         ) from None
     if may_download:
         raise SatwidgetError(f"That is no model of embeddings. {_NEEDED}")
-    raise SatwidgetError("The model is not on this computer. To fetch it, name it with embeddings=.")
+    raise SatwidgetError(
+        "The model is not on this computer.", Advice("embeddings", "To fetch it, name it with embeddings=.")
+    )
 
 
 def _runner(folder: Path) -> tuple[Run, bool]:

@@ -15,7 +15,7 @@ from scipy import sparse
 
 from satwidget._cores import on_all_cores
 from satwidget._progress import Advance
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.ranking.lexicon import Bag, Lexicon
 from satwidget.ranking.packing import PackedTerms, PackedVectors, starts_of, unit
 from satwidget.ranking.terms import Vocabulary
@@ -161,7 +161,10 @@ def _written(parts: Iterable[Features], folder: Path) -> Features:
         for part in parts:
             ((entries, starts),) = part.terms.pieces
             if file.tell() // entries.itemsize + len(entries) > MOST_ENTRIES:
-                raise SatwidgetError("The learner takes about 10 GB of text. Narrow the scope, or pass learn=False.")
+                raise SatwidgetError(
+                    "The learner takes about 10 GB of text. Review fewer notes at once.",
+                    Advice("learn", "Narrow the scope, or pass learn=False."),
+                )
             file.write(entries.data)
             sizes.append(np.diff(starts))
             others.append(replace(part, terms=replace(part.terms, pieces=[])))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from satwidget._files import as_path
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import NoteFormat, Source, is_table_path, read_table
 from satwidget.review.intake.arguments import check_arguments, check_reviewer
 from satwidget.review.intake.creating import Cards, Setup, create_review
@@ -89,13 +89,15 @@ def create_if_absent(store: Store, setup: Setup, reviewer: str) -> bool:
     is_there = store.exists()
     if store.path and (os.path.isdir(store.path) or (is_table_path(store.path) and not is_there)):
         raise SatwidgetError(
-            f"The first argument names the review's own file, and {store.name} cannot be that. Write it like "
-            'Review("study.review", notes="notes.csv").'
+            f"The first argument names the review's own file, and {store.name} cannot be that.",
+            Advice("notes", 'Write it like Review("study.review", notes="notes.csv").'),
         )
     if is_there:
         return False
     if setup.notes is None:
-        raise SatwidgetError(f"There is no review {store.name}. Check the path, or pass notes= to create it.")
+        raise SatwidgetError(
+            f"There is no review {store.name}. Check the path.", Advice("notes", "Or pass notes= to create it.")
+        )
     setup.ranker.check_model()
     try:
         create_review(store, setup.notes, setup, reviewer)

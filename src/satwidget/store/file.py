@@ -20,7 +20,7 @@ from satwidget.store import store
 from satwidget.store.index import Index
 from satwidget.store.index.file import FileIndex
 from satwidget.store.queries import Transaction
-from satwidget.store.store import LOCKED, NO_REVIEW, Store, new_tables
+from satwidget.store.store import IF_NO_REVIEW, LOCKED, NO_REVIEW, Store, new_tables
 
 _DAMAGED = "is damaged or cut short. Restore it from a copy"
 _FAULTS = {
@@ -119,7 +119,8 @@ class FileStore(Store):
             yield
         except (exc.DBAPIError, sqlite3.Error) as error:
             fault = _FAULTS.get(getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
-            raise SatwidgetError(f"{self.name} {fault}. Nothing was changed.") from None
+            advice = IF_NO_REVIEW if fault == NO_REVIEW else None
+            raise SatwidgetError(f"{self.name} {fault}. Nothing was changed.", advice) from None
 
     def _begin_on_current_file(self, pooled: Connection, write: bool) -> bool:
         """False if the connection is of no more use, as when a backup has been put in the file's place."""

@@ -8,13 +8,14 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from satwidget._files import remove_leftovers, remove_recorded_leftovers
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.store import schema
 from satwidget.store.index import Index
 from satwidget.store.queries import Transaction
 
 SECONDS_TO_WAIT_FOR_LOCK = 30
-NO_REVIEW = "is not a review. Give a new name for the review, and pass your notes as notes="
+NO_REVIEW = "is not a review"
+IF_NO_REVIEW = Advice("notes", "Give a new name for the review, and pass your notes as notes=.")
 LOCKED = "is locked by another program. Close that and try again"
 
 
@@ -71,7 +72,7 @@ class Store(ABC):
         with self.transaction() as transaction:
             version = transaction.format_version()
         if version is None:
-            raise SatwidgetError(f"{self.name} {NO_REVIEW}.")
+            raise SatwidgetError(f"{self.name} {NO_REVIEW}.", IF_NO_REVIEW)
         if version > schema.FORMAT_VERSION:
             raise SatwidgetError(f"{self.name} was made by a newer satwidget (format {version}). Upgrade satwidget.")
 

@@ -67,11 +67,12 @@ class Channel(anywidget.AnyWidget):
         try:
             reply = {"result": as_json(getattr(self, f"answer_{message['type']}")(**message["arguments"]))}
         except Exception as error:  # An exception here would reach no cell, so the widget has to show it.
-            reply = self._refusal(error)
+            subjects = error.subjects if isinstance(error, SatwidgetError) else ()
+            reply = {"error": self._explain(error), "subjects": subjects}
         self._outbox.reply({"request": message["request"], **reply}, is_late=is_late)
 
-    def _refusal(self, error: Exception) -> Message:
-        return {"error": explain(error), "subjects": error.subjects if isinstance(error, SatwidgetError) else ()}
+    def _explain(self, error: Exception) -> str:
+        return explain(error)
 
 
 def as_json(message: Any) -> Any:

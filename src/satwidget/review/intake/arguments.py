@@ -13,7 +13,7 @@ import numpy as np
 from satwidget._checks import as_audit, as_confidence, as_depth, as_keywords, as_target
 from satwidget._columns import plain
 from satwidget.clinical.additions import check_phrases, check_terms
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.review.intake.fields import check_fields
 from satwidget.review.intake.scope import limits_of
 from satwidget.tables.cells import id_texts
@@ -63,7 +63,9 @@ def check_reviewer(reviewer: object) -> str:
             # On many a JupyterHub, everybody's account has the same name.
             return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
         except (OSError, KeyError, ImportError):
-            raise SatwidgetError("This account has no user name. Say who is labelling with reviewer=.") from None
+            raise SatwidgetError(
+                "This account has no user name.", Advice("reviewer", "Say who is labelling with reviewer=.")
+            ) from None
     if not isinstance(reviewer, str) or not reviewer.strip():
         raise SatwidgetError("reviewer must be a name or initials, in quotes.")
     return reviewer.strip()

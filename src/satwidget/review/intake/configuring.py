@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.review.intake.amending import Change, amendment_of, completed, out_of_date
 from satwidget.review.intake.fields import check_kept_names
 from satwidget.review.intake.late_cases import check_late_cases
@@ -120,7 +120,9 @@ def check_consistent(tables: Transaction, settings: Settings) -> None:
     if settings.reference is not None and settings.finds_patients:
         raise SatwidgetError('A reference predicts records, which find="patients" does not count. Use only one.')
     if (learns or settings.ranker) and not (settings.records.has_cards or tables.has_text()):
-        raise SatwidgetError("A ranker needs the text of the notes, and these have none. Name it with text=.")
+        raise SatwidgetError(
+            "A ranker needs the text of the notes, and these have none.", Advice("text", "Name it with text=.")
+        )
     if settings.examples and learns:
         records = [record for _, record in tables.records_of("id", settings.examples) if record is not None]
         if missing := len(settings.examples) - len(records):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.review.log.settings import Settings, thawed
 
 
@@ -64,5 +64,8 @@ class Ranker:
 
         trained = self.trained if settings.order.svm is None else SvmRanker.from_dict(thawed(settings.order.svm))
         if trained is None:
-            raise SatwidgetError("This review was scored by your own ranker. Open it with that ranker= to add notes.")
+            raise SatwidgetError(
+                "This review was scored by your own ranker.",
+                Advice("ranker", "Open it with that ranker= to add notes."),
+            )
         return estimators.text_scores(trained, texts)

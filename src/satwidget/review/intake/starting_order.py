@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.review.intake.scope import in_scope
 from satwidget.review.log.packing import packed
 from satwidget.review.log.settings import Settings
@@ -108,16 +108,21 @@ def _numbered(notes: pd.DataFrame) -> pd.DataFrame:
 def _owners(notes: pd.DataFrame, records: "pd.Series[int]") -> NDArray[np.int64]:
     """The number of each record's patient."""
     if "patient" not in notes:
-        raise SatwidgetError('find="patients" needs to know whose each note is. Name that column with patient=.')
+        raise SatwidgetError(
+            "To find patients, a review needs to know whose each note is.",
+            Advice("patient", "Name that column with patient=."),
+        )
     pairs = pd.DataFrame({"record": records, "patient": notes["patient"]}).dropna(subset="record")
     if blank := int(pairs["patient"].isna().sum()):
         raise SatwidgetError(
-            f'find="patients" needs to know whose each note is, and {blank:,} have a blank patient. Fill those in, '
-            "or leave them out."
+            f"To find patients, a review needs to know whose each note is, and {blank:,} have a blank patient. "
+            "Fill those in, or leave them out."
         )
     pairs = pairs.drop_duplicates()
     if pairs["record"].duplicated().any():
-        raise SatwidgetError('Some groups have several patients, so find="patients" cannot count them. Check group=.')
+        raise SatwidgetError(
+            "Some groups have several patients, so the review cannot count them.", Advice("group", "Check group=.")
+        )
     return pd.factorize(pairs.sort_values("record")["patient"])[0].astype(np.int64)
 
 

@@ -30,7 +30,7 @@ from satwidget._files import (
     seconds_unchanged,
 )
 from satwidget._progress import progress, tell
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.ranking import features
 from satwidget.ranking.features import Features
 from satwidget.ranking.hints import keyword_hints
@@ -75,7 +75,8 @@ class Cache:
             if not is_forbidden(error):
                 raise SatwidgetError(
                     f"The learner's features could not be written to {self._store.features}, as {advice_for(error)}. "
-                    "They are about the size of the notes, and learn=False does without them."
+                    "They are about the size of the notes.",
+                    Advice("learn", "learn=False does without them."),
                 ) from None
         tell(
             f"You may not write to {self._store.features}, so the learner is prepared in memory each time that you "

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from satwidget._columns import plain
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.review.log.fields import MOST_REPEATS, NOT_DOCUMENTED, Field
 from satwidget.tables.arguments import check_kept_count
 
@@ -84,7 +84,8 @@ def check_kept_names(kept: Sequence[str], fields: Sequence[Field]) -> None:
     for name in kept:
         if is_export_column(name) or plain(name) in _TELLING or re.fullmatch(r"comment \d+", name):
             raise SatwidgetError(
-                f"Exports have a column {name!r} already. Rename that column of the notes, or leave it out of keep=."
+                f"Exports have a column {name!r} already. Rename that column of the notes.",
+                Advice("keep", "Or leave it out of keep=."),
             )
         if owner := owners.get(plain(name)):
             raise SatwidgetError(

@@ -13,7 +13,7 @@ import pandas as pd
 
 from satwidget._columns import find_column, plain
 from satwidget._spreadsheets import SHEET, WORKBOOK_TIME, continuations, unguarded
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes.roles import expected_names, if_present, locate
 from satwidget.review.intake.fields import is_export_column
 from satwidget.review.intake.keeping import lacking
@@ -103,13 +103,16 @@ def _roles(table: Table, request: Request, settings: Settings, *, is_ours: bool)
     id = id or (None if is_ours or plain(settings.id_column) == "id" else if_present(table, settings.id_column))
     if id is None and labelstudio.has_own_ids(table):
         raise SatwidgetError(
-            f"The id in {table.name} may be Label Studio's own. Export as JSON, or name the notes' column with id=."
+            f"The id in {table.name} may be Label Studio's own. Export as JSON.",
+            Advice("id", "Or name the notes' column with id=."),
         )
     id = id or if_present(table, "id" if is_ours else settings.id_column)
     label = request.label or ("label" if is_ours and "label" in header else None)
     roles = locate(table, {"id": id, "label": label}, ("id", "label"))
     if id is None and plain(header[roles["id"]]) == "recordid" and any("asreview" in plain(name) for name in header):
-        raise SatwidgetError(f"The record_id in {table.name} is ASReview's own. Name the notes' column with id=.")
+        raise SatwidgetError(
+            f"The record_id in {table.name} is ASReview's own.", Advice("id", "Name the notes' column with id=.")
+        )
     if is_ours and form.group:
         # Our exports also name the note that was read, and have rows for notes without a group.
         roles |= {"group": roles["id"], "id": header.index(labelstudio.ID if labelstudio.ID in header else "id")}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import Source
 from satwidget.notes.joins import check_match
 from satwidget.review.intake.labels.columns import Request, folded
@@ -193,8 +193,8 @@ class _Labels:
         if (earlier.label, earlier.fields) != (given.label, given.fields):
             raise SatwidgetError(
                 f"The same id has different {'fields' if earlier.label == given.label else 'labels'} in "
-                f"{earlier_sheet.place(earlier_row)} and {sheet.place(row)}. Keep one label for each or, if they are "
-                "by different people, name the column that says so with reviewer=."
+                f"{earlier_sheet.place(earlier_row)} and {sheet.place(row)}. Keep one label for each.",
+                Advice("reviewer", "Or, if they are by different people, name the column that says so with reviewer=."),
             )
         self._counts.left_out["a repeat of an earlier row"] += 1
         if given.comment and given.comment not in (earlier.comment or ""):

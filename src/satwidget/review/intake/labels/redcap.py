@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from satwidget._spreadsheets import unguarded
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes.roles import if_present, locate
 from satwidget.review.intake.labels.columns import Layout, Request, field_columns
 from satwidget.review.log.settings import Settings
@@ -41,8 +41,8 @@ def layout_of(table: Table, part: Path | pd.DataFrame, request: Request, setting
     if not isinstance(part, Path) or not dictionary_beside(part).is_file():
         name = dictionary_beside(part).name if isinstance(part, Path) else "its name with _dictionary added"
         raise SatwidgetError(
-            f"The labels in {table.name} are REDCap's codes. Put the data dictionary beside the file, under {name}, "
-            f'or pass label="{LABEL}" with the meanings= of the codes.'
+            f"The labels in {table.name} are REDCap's codes. Put the data dictionary beside the file, under {name}.",
+            Advice("label", f'Or pass label="{LABEL}" with the meanings= of the codes.'),
         )
     described = _dictionary(dictionary_beside(part))
     named = {"id": request.form.id or "note_id", "label": LABEL, "group": request.form.group}

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from satwidget._columns import BLANKS, TRUTH, plain
 from satwidget._spreadsheets import unguarded
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes.scan import MOST_ROWS, cell_refusal
 from satwidget.review.intake.fields.columns import Column, joined_choices
 from satwidget.review.intake.fields.values import check_entry
@@ -70,8 +70,8 @@ class Sheet:
             exact = word in labels and folded(word) not in given
             if not exact and folded(word) not in loose:
                 example = {"1": senses[True][0], "0": senses[False][0], "unsure": None}
-                problem = f"is none of this review's labels. Say what each word means, as in meanings={example}."
-                raise self._refusal(row, at, problem)
+                advice = Advice("meanings", f"Say what each word means, as in meanings={example}.")
+                raise self._refusal(row, at, "is none of this review's labels.", advice)
             names[word] = word if exact else loose[folded(word)]
         return words.map(names).astype("string")
 
@@ -190,5 +190,5 @@ class Sheet:
         except cells.CellError as error:
             raise self._refusal(column.index[error.position], at, error.problem) from None
 
-    def _refusal(self, row: Any, at: int, problem: str) -> SatwidgetError:
-        return cell_refusal(self.place(row), self.layout.table.header[at], problem)
+    def _refusal(self, row: Any, at: int, problem: str, advice: Advice | None = None) -> SatwidgetError:
+        return cell_refusal(self.place(row), self.layout.table.header[at], problem, advice)
