@@ -3,7 +3,7 @@
 python run.py demo [JupyterLab options]
 python run.py test [--quick] [pytest options]
 
---quick leaves out, and does not install, whatever needs a browser, Spark, PostgreSQL or PyTorch.
+--quick leaves out, and does not install, whatever needs a browser, Spark or PostgreSQL.
 """
 
 import hashlib
@@ -17,8 +17,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# On Linux the plain release brings gigabytes of CUDA. Elsewhere it is the CPU build.
-TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch"
 # Most of what is installed is never imported. Python compiles the rest on first use.
 PIP_INSTALL = ["-m", "pip", "install", "--no-compile"]
 # Unlike -n 2, this gives way to --pdb.
@@ -43,11 +41,6 @@ def install(requirement: str) -> None:
     if python(*PIP_INSTALL, "--quiet", "--prefer-binary", "--editable", requirement):
         sys.exit("The installation failed. The message from pip, above, says why.")
     done.touch()
-
-
-def install_torch() -> None:
-    if python("-c", "import torch", quiet=True) and python(*PIP_INSTALL, TORCH, quiet=True):
-        print("pip found no CPU build of PyTorch, so the tests of the neural model will be skipped.")
 
 
 def apt_install(*packages: str) -> bool:
@@ -84,7 +77,6 @@ def run_tests(*options: str) -> int:
         options = ("-m", "quick", "--ignore=tests/browser", *(option for option in options if option != "--quick"))
     else:
         install(".[test]")
-        install_torch()
         install_programs()
         install_browser()
     return python("-m", "pytest", *TWO_WORKERS, *options)
