@@ -8,16 +8,16 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import satwidget as sw
+from satwidget.outputs.tables import WRITERS
 from tests.samples import SECRET, ranked_notes
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 
 #: Writes in every way at once, in a thread each, and stalls each when its notes are in a draft.
-WRITER = """import os, sys, threading, satwidget as sw, xlsxwriter
+WRITER = """import os, sys, threading, satwidget as sw
 from tests.samples import ranked_notes
 path, folder = sys.argv[1:]
 reviews = [sw.Review(path) for _ in range(4)]
@@ -32,7 +32,7 @@ stalled = threading.Semaphore(0)
 def stall(*_):
     stalled.release()
     threading.Event().wait()
-os.replace = xlsxwriter.Workbook.close = stall
+os.replace = stall
 for write in writes:
     threading.Thread(target=write, daemon=True).start()
     assert stalled.acquire(timeout=60)
@@ -78,7 +78,8 @@ def make_old(folder, *, hours):
 def test_drafts_stay_while_their_process_lives_and_go_when_a_review_is_next_opened(review, exports, cache_folder):
     with stalled_writer(review.path, exports):
         drafts = files_in(exports)
-        assert sum(SECRET.encode() in file.read_bytes() for file in drafts if file.name != "lock") >= 5
+        contents = [file.read_bytes() for file in drafts if file.name != "lock"]
+        assert sum(SECRET.encode() in content or content.startswith(b"PK") for content in contents) >= 5
         make_old(exports, hours=100)
         sw.Review(review.path).close()
         assert files_in(exports) - {*review.export(exports / "other.csv")} == drafts
@@ -141,7 +142,7 @@ def test_an_export_needs_no_cache_folder(review, exports, cache_folder):
 def test_a_draft_is_owner_only_yet_a_team_can_clear_it_away(review, exports, monkeypatch, shared, mode):
     exports.chmod(shared)
     modes = []
-    monkeypatch.setattr(pd.DataFrame, "to_csv", lambda _, to, **__: modes.extend([to.stat(), to.parent.stat()]))
+    monkeypatch.setitem(WRITERS, ".csv", lambda _, to: modes.extend([to.stat(), to.parent.stat()]))
     review.export(exports / "labels.csv")
     assert [status.st_mode & 0o777 for status in modes] == [0o600, mode]
 

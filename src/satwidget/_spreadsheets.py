@@ -19,7 +19,10 @@ def guarded(texts: "pd.Series[str]") -> "pd.Series[str]":
 
     Text that only looks guarded gets one too, so that `unguarded` can tell the two apart.
     """
-    return texts.str.replace(f"^({_FORMULA})", r"'\1", regex=True)
+    texts, is_formula = texts.copy(), texts.str.contains(f"^{_FORMULA}", na=False).to_numpy(bool)
+    if is_formula.any():
+        texts[is_formula] = ("'" + texts[is_formula]).array
+    return texts
 
 
 def unguarded(texts: "pd.Series[str]") -> "pd.Series[str]":

@@ -1,11 +1,15 @@
 """The `satwidget` command."""
 
 import argparse
+import gc
+import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 import satwidget
+from satwidget._progress import progress
 from satwidget.app.servers import open_demo, open_pages
 from satwidget.errors import SatwidgetError
 
@@ -21,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif options.command == "open":
             open_pages(options.file, options.port, browser=not options.no_browser)
         else:
+            _load_quickly()
             _run(options)
     except SatwidgetError as error:
         print(f"satwidget: {error}", file=sys.stderr)
@@ -59,6 +64,19 @@ def _parser() -> argparse.ArgumentParser:
     verify.add_argument("trail")
     verify.add_argument("--fingerprint", help="the one that the report prints")
     return parser
+
+
+@progress("Starting")
+def _load_quickly() -> None:
+    """Loading the libraries is most of a command's time."""
+    # None of these commands multiplies large matrices, and each idle thread of OpenBLAS spins when it starts.
+    if "numpy" not in sys.modules:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # All that is loaded stays to the end, so the garbage collector need never look at it.
+        gc.disable()
+        import_module("satwidget.api")
+        gc.freeze()
+        gc.enable()
 
 
 def _run(options: argparse.Namespace) -> None:

@@ -36,7 +36,7 @@ def review(open_review):
 
 
 def test_a_workbook_holds_text_as_text_however_long_it_is(open_review, tmp_path, monkeypatch):
-    monkeypatch.setattr("satwidget.outputs.tables._SHEET_ROWS", 4)
+    monkeypatch.setattr("satwidget.outputs.workbooks._SHEET_ROWS", 4)
     texts = [*TRICKY[:4], "x" * 40_000, "😀" * 20_000]
     review = open_review(pd.DataFrame({"id": TRICKY, "text": texts, "score": 0.5}))
     review.label("007", "Yes", "=why")

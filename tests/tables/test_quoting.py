@@ -132,3 +132,10 @@ def test_a_backslash_before_a_closing_quote_is_text_where_quotes_are_doubled(rea
 def test_a_quoted_header_leaves_no_doubt_about_a_quoted_note(read):
     notes = read('"id","text"\n"1","Cough"\n"2","Labs:\n1,Na 140\n2,K 4.1"\n"3","Well"\n')
     assert notes.text.tolist() == ["Cough", "Labs:\n1,Na 140\n2,K 4.1", "Well"]
+
+
+def test_a_heading_in_capitals_on_a_notes_second_line_is_not_taken_for_an_id(read):
+    note = "Seen today,well\nRATIONALE,aims,and plan:,rest,fluids"
+    rows = [["N0000790", "P7", "Rash, mild", 0.5], ["N0000791", "P3", note, 0.1], ["N0000792", "P5", "Cough", 0.2]]
+    csv.writer(content := io.StringIO(), lineterminator="\n").writerows([["id", "mrn", "text", "score"], *rows])
+    assert read(content.getvalue()).text.tolist() == [row[2] for row in rows]

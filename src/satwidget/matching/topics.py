@@ -1,11 +1,11 @@
 """The topics of the notes, by latent Dirichlet allocation."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import psi
-from sklearn.decomposition import LatentDirichletAllocation
 
 from satwidget.matching.layouts import NOTE
 from satwidget.matching.patients import Numbers, Patients
@@ -71,13 +71,20 @@ def _bags(patients: Patients, codes: list[str]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(pairs)), (rows, found)), (len(patients.notes), len(codes)))
 
 
+def _estimator(count: int) -> Any:
+    # scikit-learn is slow to load, and only a target patient with notes needs it.
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    return LatentDirichletAllocation(count, max_iter=15, random_state=0)
+
+
 def _fitted(bags: sparse.csr_array, count: int) -> Numbers:
-    return np.asarray(LatentDirichletAllocation(count, max_iter=15, random_state=0).fit(bags).components_)
+    return np.asarray(_estimator(count).fit(bags).components_)
 
 
 def _mixes(weights: Numbers, bags: sparse.csr_array) -> Numbers:
     """Each bag's mix of topics. The estimator is built from its attributes, so that a saved target needs no pickle."""
-    model = LatentDirichletAllocation(len(weights))
+    model = _estimator(len(weights))
     model.components_, model.doc_topic_prior_ = weights, 1 / len(weights)
     model.exp_dirichlet_component_ = np.exp(psi(weights) - psi(weights.sum(axis=1))[:, None])
     return np.asarray(model.transform(bags))

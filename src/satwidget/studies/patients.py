@@ -3,7 +3,7 @@
 import json
 from copy import deepcopy
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,12 @@ from satwidget.matching.evaluation import MEASURES
 from satwidget.matching.matcher import BACKGROUND, Matcher, is_spark, traits_of
 from satwidget.matching.patients import Concept
 from satwidget.matching.profiles import profiles_of
-from satwidget.plots import evaluation_chart
 from satwidget.review.intake.cards import enrolled_in
 from satwidget.review.intake.creating import Cards
 from satwidget.review.parts import records
-from satwidget.widgets import Figure
+
+if TYPE_CHECKING:
+    from satwidget.widgets import Figure
 
 MOST_CARDS = 500_000
 
@@ -76,7 +77,7 @@ def review_patients(path: PathName, events: Any, model: Matcher, *, top: int = 5
     return review
 
 
-def evaluation_plot(results: pd.DataFrame) -> Figure:
+def evaluation_plot(results: pd.DataFrame) -> "Figure":
     """Plot an evaluation: for each measure and method, each trial as a dot and their mean as a bar.
 
     Parameters
@@ -98,6 +99,10 @@ def evaluation_plot(results: pd.DataFrame) -> Figure:
     if not isinstance(results, pd.DataFrame) or list(results.index.names) != ["method", "trial"]:
         raise SatwidgetError("Give the table that sw.matching.evaluate returns.")
     rows = results[MEASURES].reset_index().astype({"trial": str}).melt(["method", "trial"], var_name="measure")
+    # Altair is slow to load.
+    from satwidget.plots import evaluation_chart
+    from satwidget.widgets import Figure
+
     return Figure(evaluation_chart(rows))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 
 from satwidget.errors import Advice, SatwidgetError
@@ -13,6 +14,7 @@ from satwidget.tables.table import LONGEST_NOTE, Batch, Row, Table, batches_of
 
 _HTML_FILES = {".html", ".htm", ".xhtml"}
 _NOTE_FILES = {".txt", ".text", ".md", ".rtf", *_HTML_FILES}
+_CORRECT_ENCODING = Advice("encoding", "Or correct encoding=.")
 
 
 def is_hidden(name: str) -> bool:
@@ -22,25 +24,29 @@ def is_hidden(name: str) -> bool:
 
 def files_in(folder: Path) -> list[Path]:
     """The files under a folder, sorted by name, without the hidden ones."""
-
-    def refuse(error: OSError) -> None:
-        raise error
-
-    files = []
     with refusing(f"The folder {folder.name}", "on a drive that can be reached"):
-        for parent, folders, names in os.walk(folder, onerror=refuse):
-            folders[:] = [name for name in folders if not is_hidden(name)]
-            files += [Path(parent, name) for name in names if not is_hidden(name)]
-    return sorted((file for file in files if file.is_file()), key=lambda file: file.parts)
+        return list(_files_under(folder))
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """A listing says what each entry is, which spares a network drive a question for each."""
+    with os.scandir(folder) as listing:
+        entries = sorted((entry for entry in listing if not is_hidden(entry.name)), key=attrgetter("name"))
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files_under(folder / entry.name)
+        elif entry.is_file():
+            yield folder / entry.name
 
 
 def note_files(files: list[Path]) -> list[Path]:
     """Those that may be notes. XML is one only if it is C-CDA, and no other format of it lies beside it."""
-    notes = {file for file in files if file.suffix.lower() in _NOTE_FILES}
-    if xml := [file for file in files if file.suffix.lower() == ".xml"]:
+    notes = [file for file in files if file.suffix.lower() in _NOTE_FILES]
+    if len(notes) < len(files) and (xml := [file for file in files if file.suffix.lower() == ".xml"]):
         taken = {file.with_suffix("") for file in notes}
-        notes |= {file for file in xml if file.with_suffix("") not in taken and _is_cda(file)}
-    return [file for file in files if file in notes]
+        chosen = {*notes, *(file for file in xml if file.with_suffix("") not in taken and _is_cda(file))}
+        return [file for file in files if file in chosen]
+    return notes
 
 
 def _is_cda(file: Path) -> bool:
@@ -54,18 +60,17 @@ def open_folder(folder: Path, notes: list[Path], others: int, encoding: str | No
     A note's id is its file's name without the suffix or, if two have the same, its path within the folder. The paths
     keep their suffixes if two differ in nothing else.
     """
-    ids = _ids(folder, notes)
+    ids, depth = _ids(folder, notes), len(folder.parts)
     name = f"the folder {folder.name} (in the order of their names)"
 
     def rows(counts: Counts) -> Iterator[Row]:
         counts.left_out["not a text, RTF or HTML file"] += others
         for number, file in enumerate(notes, 1):
-            inside = file.relative_to(folder)
             is_html = file.suffix.lower() in _HTML_FILES
             text = _read(file, f"File {number} of {name}", encoding, is_html)
             if render:
                 text = markup.counted([markup.as_seen(text, is_html=is_html)], counts)
-            yield number, [ids[number - 1], text, "/".join(inside.parts[:-1])], number / len(notes)
+            yield number, [ids[number - 1], text, "/".join(file.parts[depth:-1])], number / len(notes)
 
     def batches(positions: list[int], counts: Counts) -> Iterator[Batch]:
         return batches_of(rows(counts), positions)
@@ -83,7 +88,10 @@ def _ids(folder: Path, notes: list[Path]) -> list[str]:
 
 
 def _read(file: Path, place: str, encoding: str | None, is_html: bool) -> str:
-    with refusing(place, "in the given encoding", UnicodeError, advice=Advice("encoding", "Or correct encoding=.")):
-        if file.stat().st_size > 4 * LONGEST_NOTE:
+    with (
+        refusing(place, "in the given encoding", UnicodeError, advice=_CORRECT_ENCODING),
+        open(file, "rb", 0) as opened,
+    ):
+        if os.fstat(opened.fileno()).st_size > 4 * LONGEST_NOTE:
             raise SatwidgetError(f"{place} has over {LONGEST_NOTE:,} characters, the limit. Split the note.")
-        return source_of(file.read_bytes(), encoding, is_html=is_html)
+        return source_of(opened.readall(), encoding, is_html=is_html)

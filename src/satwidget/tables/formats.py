@@ -40,7 +40,8 @@ class Contents(NamedTuple):
         first = next((file for file in notes if is_table_path(file)), None)
         if first and _has_header(first, expected, encoding):
             notes = [file for file in notes if not is_table_path(file)]
-        tables = sorted({file for file in files if is_table_path(file)} - set(notes))
+        others = set(files).difference(notes) if len(notes) < len(files) else set()
+        tables = sorted(filter(is_table_path, others))
         return cls(texts, tables, sum(not tables or file.stem.lower() not in _ABOUT_AN_EXPORT for file in notes))
 
 

@@ -62,6 +62,8 @@ def all_as_seen(texts: Any, counts: Counts | None = None) -> Any:
 
 def as_seen(source: str, *, is_html: bool = False, is_enclosed: bool = False) -> Seen:
     """`is_html` is what a suffix or a media type says. RTF and C-CDA are known by their opening, whatever that says."""
+    if not is_html and "<" not in source and "{" not in source:
+        return Seen(source)
     if _IS_RTF.match(source):
         return Seen.marked(from_rtf(source), RTF_OR_HTML)
     if not is_enclosed and _IS_CDA.match(source):

@@ -95,7 +95,7 @@ def test_a_frame_comes_back_whether_it_is_ours_or_was_read_from_our_csv(pair, tm
 
 
 def test_a_workbook_comes_back_from_further_columns_and_sheets(pair, tmp_path, monkeypatch):
-    monkeypatch.setattr("satwidget.outputs.tables._SHEET_ROWS", 4)
+    monkeypatch.setattr("satwidget.outputs.workbooks._SHEET_ROWS", 4)
     first, second = pair
     first.label("d", "No", "<r>ight side\r\nonly")
     first.import_labels(pd.DataFrame({"id": ["h"], "label": "Yes", "comment": "long " * 14_000 + "end"}))

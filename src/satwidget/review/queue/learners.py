@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -21,10 +22,12 @@ from satwidget.review.parts.records import Patients
 from satwidget.review.queue.cache import Cache
 from satwidget.review.queue.embedder import Embedder
 from satwidget.review.queue.embedding_files import EmbeddingFiles
-from satwidget.review.queue.patient_learner import PatientLearner
 from satwidget.review.queue.purging import purge_cache
 from satwidget.store import Store
 from satwidget.store.answers import probabilities_of
+
+if TYPE_CHECKING:
+    from satwidget.review.queue.patient_learner import PatientLearner
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,6 +94,9 @@ def _learner_now(log: Log, ranker: Ranker) -> LiveLearner | None:
         return None
     learner: TextLearner | PatientLearner
     if isinstance(kind, Patients):
+        # The methods for patients are slow to load.
+        from satwidget.review.queue.patient_learner import PatientLearner
+
         learner, features, embedder = PatientLearner(kind, notes, paged), None, None
     else:
         learner, features, embedder = _text_learner(log, notes, settings, ranker)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from satwidget.review.log.events import Decision, Imported, Rechecked
-from satwidget.review.log.paging import Texts
+from satwidget.review.log.paging import Texts, pages_of
 from satwidget.review.log.settings import Settings
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.results.fields import fields_frame
@@ -74,9 +74,15 @@ def note_table(
     details = notes[["score", "group", "patient", "date", "kind"]].dropna(axis="columns", how="all")
     frame = pd.concat([frame, fields.where(own & ~is_disputed, axis="index"), details, kept], axis="columns")
     if texts is not None:
-        frame["text"] = pd.array(list(texts(notes.index.tolist())), dtype="string")
+        frame["text"] = _text_column(texts, notes.index.tolist())
     is_top = notes["top"].reset_index(drop=True)
     return NoteTable(frame.reset_index(drop=True), pd.Series(is_deciding), is_top, settings)
+
+
+def _text_column(texts: Texts, positions: list[int]) -> Any:
+    """A page at a time, or each text would be held three times over."""
+    pages = [pd.Series(list(texts(page)), dtype="string") for page in pages_of(positions)]
+    return pd.concat(pages or [pd.Series([], dtype="string")]).array
 
 
 def _team_columns(snapshot: Snapshot, records: "pd.Series[int]", is_disputed: "pd.Series[bool]") -> pd.DataFrame:
