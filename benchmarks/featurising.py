@@ -30,15 +30,18 @@ CASES = {
 }
 
 
-def write_notes(path, corpora, count):
+def pieced_texts(corpora, count):
     chance, whole = (
         random.Random(0),
         " ".join(" ".join(pd.read_parquet(file).text) for file in sorted(corpora.glob("*.parquet"))),
     )
     starts = range(len(whole) - PIECE)
     pieces = (chance.choices(starts, k=NOTE_CHARACTERS // PIECE) for _ in range(count))
-    texts = ["".join(whole[start : start + PIECE] for start in note) for note in pieces]
-    pd.DataFrame({"id": range(count), "text": texts}).to_parquet(path)
+    return ["".join(whole[start : start + PIECE] for start in note) for note in pieces]
+
+
+def write_notes(path, corpora, count):
+    pd.DataFrame({"id": range(count), "text": pieced_texts(corpora, count)}).to_parquet(path)
 
 
 def press(review, presses):
