@@ -153,6 +153,7 @@ def test_both_reviewers_fields_are_counted_where_they_differ_and_can_be_download
     assert download["summary"].endswith("with two rows for each of 2 notes.")
     (content,) = files_of(download).values()
     assert pd.read_excel(io.BytesIO(content), engine="openpyxl").Size.tolist() == [4, 4, 14, 33]
+    assert first.to_frame().fields_differ.tolist()[:3] == [False, True, False]
     assert "with other values in the fields: 1." in TeamView.of(first._workspace.summary()).summary
 
 

@@ -59,3 +59,9 @@ def test_what_is_missing_or_wrong_is_asked_about(start, tmp_path, arguments, abo
     assert question["about"] == about
     assert words in question["problem"]
     assert not sw.Review.exists(tmp_path / "notes.csv.review")
+
+
+@pytest.mark.parametrize("cutoff", ["", "1000"])
+def test_a_question_about_a_cutoff_says_whose_it_is(start, cutoff):
+    question = start(["risk", "points"], {"points": cutoff}, size="50")["question"]
+    assert (question["about"], question["column"]) == ("cutoff", "points")

@@ -58,3 +58,17 @@ def test_a_review_is_planned_back_tested_and_audited_blind(run):
     expect(evidence.get_by_role("button", name="Off")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("tab", name="Progress").click()
     expect(page.locator(".sw-outlook")).to_contain_text("To confirm it: ")
+
+
+def test_a_request_that_takes_long_shows_that_it_is_at_work_and_raises_no_alarm(run):
+    held = """import threading
+from satwidget.widgets import ReviewWidget
+go_on = threading.Event()
+ReviewWidget.answer_plan = lambda self, plan=ReviewWidget.answer_plan: go_on.wait() and plan(self, 2)
+"""
+    notebook = run([held + cell(shown="review.plan_panel()")], ranked_notes(300))
+    expect(at_work := notebook.page.locator(".sw-at-work")).to_be_visible()
+    expect(at_work.get_by_role("alert", include_hidden=True)).to_be_empty()
+    notebook.start("go_on.set()")
+    expect(notebook.page.get_by_role("region", name="Plan")).to_contain_text("about 6 positives")
+    expect(at_work).to_have_count(0)

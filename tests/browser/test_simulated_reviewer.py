@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 import satwidget as sw
@@ -11,9 +13,9 @@ review = sw.Review("test.review", notes, group="encounter_id", labels=sw.demo.LA
 {before}
 sw.demo.SimulatedReviewer(review, {arguments})"""
     page = run([cell], notes=sw.demo.cohort(encounters=60)).page
-    button = page.locator(".widget-toggle-button")
+    button = page.locator(".jp-OutputArea").get_by_role("button", name=re.compile("Play|Pause"))
     button.click(timeout=90_000)
-    return button, page.locator(".widget-html").get_by_role("status")
+    return button, page.locator(".jp-OutputArea").get_by_role("status")
 
 
 def test_it_says_that_the_stop_is_confirmed_and_then_that_there_is_nothing_to_play(run):

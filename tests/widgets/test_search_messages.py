@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from satwidget.review.chart.search.filters import Choices
 from satwidget.review.chart.search.query import parse_query
 from satwidget.review.chart.search.words import spaced_words
 from satwidget.widgets.channel import as_json
-from satwidget.widgets.search_messages import SearchChoices, SearchRow, SearchView, matches
+from satwidget.widgets.search_messages import SearchRow, SearchView, matches
 from tests.review.chart.test_search import NOTES, ROLES
 from tests.samples import SECRET, ranked_notes
 
@@ -77,9 +78,9 @@ def test_a_note_without_text_has_an_empty_passage(open_review):
 def test_the_choices_are_those_of_the_notes_in_scope(open_review, tmp_path):
     review = open_review(NOTES, scope={"min_score": 0}, **ROLES)
     kept = [("age", ["2", "18", "70", "70.5"]), ("site", ["North", "South"]), ("band", ["7", "89", "90+", "<5"])]
-    assert SearchChoices.of(review._workspace) == SearchChoices(["Consult", "ED", "Letter"], kept, True)
+    assert review.pane().answer_filters() == Choices(["Consult", "ED", "Letter"], kept, True)
     plain = open_review(ranked_notes(40).assign(bed=range(40)), at=tmp_path / "plain.review", keep=["bed"])
-    assert SearchChoices.of(plain._workspace) == SearchChoices([], [("bed", [])], False)
+    assert plain.pane().answer_filters() == Choices([], [("bed", [])], False)
 
 
 @pytest.mark.parametrize(
