@@ -31,6 +31,11 @@ def test_numbers_become_numbers_and_codes_stay_as_written(read, cells, type, val
     assert kept(read, cells) == (type, values)
 
 
+def test_a_column_that_is_named_for_codes_keeps_their_last_zeros(read):
+    notes = read("id;text;ICD9;charge\na;A note.;345.10;345.10\nb;A note.;250.00;250.00\n", keep=["ICD9", "charge"])
+    assert (notes["ICD9"].tolist(), notes["charge"].tolist()) == (["345.10", "250.00"], [345.1, 250])
+
+
 def test_a_decimal_comma_counts_once_it_is_named(read):
     assert kept(read, ["1.234,5", "2,5"], decimal=",") == ("float64", [1234.5, 2.5])
     assert kept(read, ["1,2", "2,5"]) == ("string", ["1,2", "2,5"])

@@ -129,6 +129,16 @@ def test_merged_cells_hold_for_each_row_and_hidden_sheets_are_passed_over(tmp_pa
     assert sw.read_notes(tmp_path / "notes.xlsx", group="enc").group.tolist() == ["e", "e"]
 
 
+def test_a_number_that_a_workbook_pads_with_zeros_is_read_as_it_is_shown(tmp_path):
+    notes = pd.DataFrame({"id": [7, 12345], "mrn": [123456, 99], "text": "x", "score": [3, 0.5]})
+    with pd.ExcelWriter(tmp_path / "notes.xlsx", engine="xlsxwriter") as book:
+        notes.to_excel(book, sheet_name="Notes", index=False, startrow=2, startcol=1)
+        for columns, zeros in ("B:B", "000"), ("C:C", "00000000"), ("E:E", "00"):
+            book.sheets["Notes"].set_column(columns, None, book.book.add_format({"num_format": zeros}))
+    found = sw.read_notes(tmp_path / "notes.xlsx", patient="mrn")
+    assert found[["id", "patient", "score"]].to_numpy().tolist() == [["007", "00123456", 3], ["12345", "00000099", 0.5]]
+
+
 def test_two_sheets_of_notes_need_a_choice(tmp_path):
     with pd.ExcelWriter(tmp_path / "years.xlsx") as book:
         for year in (2019, 2020):

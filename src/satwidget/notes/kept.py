@@ -1,5 +1,6 @@
 """The further columns of `keep=`. They are stored as the text to show, and come back as numbers where they are."""
 
+import re
 from decimal import Decimal
 from numbers import Real
 
@@ -17,6 +18,7 @@ LONGEST_VALUE = 1000
 
 # From 12 digits on, a spreadsheet would show a code as 1.23E+11.
 _WHOLE = r"-?(0|[1-9]\d{0,10})"
+_OF_CODES = re.compile("icd|code|dx|diag", re.IGNORECASE)
 _NUMBER = rf"^{_WHOLE}(\.\d+)?(e-\d\d)?$"
 _SHORTEST_NUMBER = rf"^{_WHOLE}(\.\d*[1-9])?(e-\d\d)?$"
 
@@ -44,7 +46,7 @@ def checked(texts: Texts) -> Texts:
     return pc.if_else(cells.among(texts, ["", *cells.MISSING]), None, texts)
 
 
-def as_shown(column: "pd.Series[str]", decimal: str | None) -> "pd.Series[str]":
+def as_shown(column: "pd.Series[str]", name: str, decimal: str | None) -> "pd.Series[str]":
     """A whole column, with its numbers and times spelt one way whichever kind of file they came from."""
     texts = pa.array(column, pa.large_string())
     numbers = cells.without_blanks(texts)
@@ -52,7 +54,7 @@ def as_shown(column: "pd.Series[str]", decimal: str | None) -> "pd.Series[str]":
         # In 1.234 the point then marks thousands.
         numbers = pc.replace_substring_regex(numbers, r"^(-?[1-9]\d{0,2})\.(\d{3}(,\d+)?)$", r"\1\2")
         numbers = pc.replace_substring(numbers, ",", ".")
-    if _all_match(numbers, _NUMBER) and not _are_codes(numbers):
+    if _all_match(numbers, _NUMBER) and not _are_codes(numbers, name):
         texts = pc.replace_substring_regex(_unwidened(numbers), r"\.0+$|(\.\d*[1-9])0+$", r"\1")
     else:
         texts = pc.replace_substring_regex(texts, r"^(\d{4}-\d\d-\d\d)(?:[T ]00:00:00(?:\.0+)?)$", r"\1")
@@ -85,7 +87,9 @@ def _unwidened(numbers: Texts) -> Texts:
     return cells.written([float(str(value)) for value in narrow])
 
 
-def _are_codes(numbers: Texts) -> bool:
-    """The last zero of ICD-9's 345.10 counts, which shows beside a 401.9. Amounts all have as many decimals."""
+def _are_codes(numbers: Texts, name: str) -> bool:
+    """The last zero of ICD-9's 345.10 counts. That shows in the name, or beside a 401.9: amounts have even decimals."""
     decimals = pc.binary_length(pc.replace_substring_regex(pc.unique(numbers).drop_null(), r"^[^.]*", ""))
-    return len(pc.unique(decimals)) > 1 and bool(cells.matches(numbers, r"\.\d+0$").any())
+    return (len(pc.unique(decimals)) > 1 or bool(_OF_CODES.search(name))) and bool(
+        cells.matches(numbers, r"\.\d+0$").any()
+    )

@@ -146,7 +146,7 @@ class NoteReader:
             notes["group"] = notes["group"].mask(notes["group"].isin(["0"]))
         self._remark_on(notes)
         kept = self._form.kept
-        shown = {name: as_shown(notes[role], self._form.decimal) for role, name in kept.items()}
+        shown = {name: as_shown(notes[role], name, self._form.decimal) for role, name in kept.items()}
         self.kept = pd.DataFrame(shown, notes.index)
         return notes.drop(columns=["fingerprint", *kept])
 

@@ -64,6 +64,7 @@ _FIELDS = {
     "disputed": ("disputed", "yesno", "In dispute", "", False),
     "adjudicated": ("adjudicated", "yesno", "Adjudicated", "", False),
     "checked_again": ("checked_again", "yesno", "Checked again", "", False),
+    "fields_differ": ("fields_differ", "yesno", "The two reviewers' fields differ", "", False),
     "first_reviewer": ("first_reviewer", "text", "First reviewer", "", False),
     "first_label": ("first_label", "radio", "First label", "", False),
     "second_reviewer": ("second_reviewer", "text", "Second reviewer", "", False),

@@ -1,10 +1,12 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ LARGEST_WORKBOOK = 4 * 10**9
 MOST_CELLS = 100_000_000
 
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]{0,200}?\br="(\d+)"')
+_STYLES, _PADDING = "xl/styles.xml", re.compile(rb'formatCode="00+"')
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
 
 
@@ -37,6 +40,9 @@ def open_workbook(path: Path, name: str, expected: set[str], sheet: str | None, 
         else:
             wanted = [sheet] if sheet in titles else [title for title in titles if plain(title) == plain(sheet)]
         sheets = {title: _cells(book, title, merges=path.suffix.lower() != ".ods") for title in wanted}
+        if _pads_with_zeros(path):
+            with refusing(name, "as Excel saves it", LookupError, SyntaxError, TypeError, ValueError):
+                _restore_zeros(path, sheets)
     if not sheets:
         raise SatwidgetError(f"{name} has no sheet {sheet!r}. Check its name.")
     fits = {title: best_header(cells, expected) for title, cells in sheets.items()}
@@ -84,6 +90,33 @@ def _cells(book: CalamineWorkbook, title: str, *, merges: bool) -> list[list[Any
         for row in cells[top + 1 : bottom + 1]:
             row[left : left + 1] = cells[top][left : left + 1]
     return cells
+
+
+def _pads_with_zeros(path: Path) -> bool:
+    """Whether a workbook has a number format such as 00000000, by which it shows the MRN 00123456."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return _STYLES in archive.namelist() and bool(_PADDING.search(archive.read(_STYLES)))
+
+
+def _restore_zeros(path: Path, sheets: dict[str, list[list[Any]]]) -> None:
+    """calamine gives no formats. openpyxl does, but takes ten times as long, so it reads only such workbooks."""
+    import openpyxl
+
+    with (
+        warnings.catch_warnings(action="ignore"),
+        path.open("rb") as file,
+        closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
+    ):
+        for title, cells in sheets.items():
+            if not cells:
+                continue
+            # Some programs write a wrong size.
+            (sheet := book[title]).reset_dimensions()
+            for cell in chain.from_iterable(sheet.iter_rows()):
+                if type(cell.value) is int and len(zeros := cell.number_format) > 1 and not zeros.strip("0"):
+                    cells[cell.row - 1][cell.column - 1] = str(cell.value).zfill(len(zeros))
 
 
 def _check_size(path: Path, name: str) -> None:

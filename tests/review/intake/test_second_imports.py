@@ -136,3 +136,19 @@ def test_a_second_label_made_here_is_not_replaced_when_only_an_import_is_left_be
     first.undo()
     assert first.import_labels(sheet("B", a="No")).kept == 0
     assert (votes(first, "a"), first.status().disputed) == ([("C", "No"), ("B", "Yes")], 1)
+
+
+def test_a_second_file_without_names_replaces_no_label_until_it_is_said_whose_it_is(open_review, tmp_path):
+    review, (first, second) = open_review(encounters()), (tmp_path / "first.csv", tmp_path / "second.csv")
+    sheet(None, a="Yes", b="Yes").drop(columns="reviewer").to_csv(first, index=False)
+    sheet(None, c="Yes", a="No").drop(columns="reviewer").to_csv(second, index=False)
+    review.import_labels(first)
+    with pytest.raises(sw.SatwidgetError, match="names no reviewer"):
+        review.import_labels(second)
+    assert (review.note("a").label, review.note("c").label) == ("Yes", None)
+    review.import_labels(second, reviewer=review.reviewer)
+    assert (review.note("a").label, review.status().disputed) == ("No", 0)
+    # A file that was imported before is the same person's.
+    sheet(None, b="No").drop(columns="reviewer").to_csv(first, index=False)
+    review.import_labels(first)
+    assert review.note("b").label == "No"

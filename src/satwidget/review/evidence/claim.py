@@ -100,4 +100,5 @@ class Claim:
         grounds = f"({percent(design.confidence)} confidence){self.condition}"
         if not self.proof.found:
             return f"Confirmed: {self._none_is_positive} {grounds}."
-        return f"Confirmed: at least {percent(design.target)} of {self.positives} are found {grounds}."
+        share = "all" if design.target == 1 else f"at least {percent(design.target)}"
+        return f"Confirmed: {share} of {self.positives} are found {grounds}."

@@ -255,14 +255,14 @@ def _is_held_up(assessment: Assessment) -> bool:
 
 
 def _message(state: StopState, assessment: Assessment) -> str:
-    settings, target = assessment.settings, percent(assessment.design.target)
-    claim = assessment.claim
+    settings, target = assessment.settings, assessment.design.target
+    claim, share = assessment.claim, "all" if target == 1 else percent(target)
     if claim.outdated:
         return f"No stop can be confirmed yet. {claim.suspension}"
     first = {
         "confirmed": claim.confirmed(),
-        "likely": f"Likely reached: {target} of {claim.positives} are probably found. Read on to be sure.",
-        "continue": f"Keep reading: the target is to find {target} of {claim.positives}.",
+        "likely": f"Likely reached: {share} of {claim.positives} are probably found. Read on to be sure.",
+        "continue": f"Keep reading: the target is to find {share} of {claim.positives}.",
     }
     sentences = [first[state], *claim.limits]
     if settings.scope:

@@ -100,7 +100,15 @@ def _team_columns(snapshot: Snapshot, records: "pd.Series[int]", is_disputed: "p
     flags = pd.DataFrame(
         {"disputed": is_disputed, "adjudicated": ruled, "checked_again": records.isin(again).astype(bool)}
     )
+    if snapshot.settings.definitions:
+        flags["fields_differ"] = records.isin(with_other_fields(snapshot)).astype(bool)
     return pd.concat([flags, both.reindex(records.fillna(-1)).set_axis(records.index)], axis="columns")
+
+
+def with_other_fields(snapshot: Snapshot) -> list[int]:
+    """The records that got the same label twice, but with other values in their fields."""
+    pairs = snapshot.blind_pairs.items()
+    return [record for record, (one, other) in pairs if one.label == other.label and one.fields != other.fields]
 
 
 def manual_frame(snapshot: Snapshot, notes: pd.DataFrame, texts: Texts) -> pd.DataFrame:

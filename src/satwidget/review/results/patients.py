@@ -10,7 +10,7 @@ from satwidget.review.results.fields import columns_in
 from satwidget.review.results.frames import NoteTable
 
 #: In a double review, the columns that say how one record got its label.
-_FLAGS = ["adjudicated", "checked_again"]
+_FLAGS = ["adjudicated", "checked_again", "fields_differ"]
 _PAIR = ["first_reviewer", "first_label", "second_reviewer", "second_label"]
 
 
@@ -62,7 +62,7 @@ def by_patient(table: NoteTable) -> pd.DataFrame:
     flags = notes.filter(["deferred", "disputed"]).groupby(owners).any()
     patients = patients.join([answers[["label", "id", "source", "reviewer", "time", "comment"]], flags])
     if "disputed" in notes:
-        patients = patients.join([answers[_FLAGS].isin([True]), answers[_PAIR]])
+        patients = patients.join([answers.filter(_FLAGS).isin([True]), answers[_PAIR]])
     patients["rank"] = notes["rank"].groupby(owners).min()
     patients = patients.join(answers[[column.name for column in fields]])
     patients["other_answers"] = _in_words(notes, decided.drop(index=chosen.index), fields)

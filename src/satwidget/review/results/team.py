@@ -11,7 +11,7 @@ from satwidget.review.evidence.pace import gaps_between
 from satwidget.review.log.events import Decision
 from satwidget.review.log.snapshot import Snapshot
 from satwidget.review.results.fields import fields_frame
-from satwidget.review.results.frames import utc
+from satwidget.review.results.frames import utc, with_other_fields
 from satwidget.review.results.roles import Roles
 
 
@@ -43,8 +43,7 @@ def agreement_of(snapshot: Snapshot) -> Agreement:
 
 
 def count_other_fields(snapshot: Snapshot) -> int:
-    """How many records got the same label twice, but with other values in their fields."""
-    return sum(one.label == other.label and one.fields != other.fields for one, other in snapshot.blind_pairs.values())
+    return len(with_other_fields(snapshot))
 
 
 def double_labels(snapshot: Snapshot, ids: Mapping[int, str]) -> pd.DataFrame:

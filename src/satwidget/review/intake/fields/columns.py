@@ -15,6 +15,7 @@ _TAKEN = {"id", "label", "positive", "source", "reviewer", "time", "comment", "d
 _TAKEN |= {"rank", "score", "group", "patient", "date", "kind", "text", "notes", "key", "recordid", "timeutc"}
 _TAKEN |= {"labels", "records", "read", "found", "firstpositive", "finallabel", "otheranswers"}
 _TAKEN |= {"adjudicated", "checkedagain", "firstreviewer", "firstlabel", "secondreviewer", "secondlabel"}
+_TAKEN |= {"fieldsdiffer"}
 #: By these an import knows the tasks of Label Studio.
 _TELLING = {"satwidgetid", "annotationid"}
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from satwidget.errors import SatwidgetError
+from satwidget.errors import Advice, SatwidgetError
 from satwidget.notes import Receipt
 from satwidget.review.intake.labels.columns import folded
 from satwidget.review.intake.labels.reading import Given, LabelTable
@@ -14,6 +14,13 @@ from satwidget.review.log.verdicts import Verdict
 
 _ALIKE = "labelled alike already"
 _NOT_TOP = "negative, but not its group's top note"
+_WHOSE = (
+    "This file names no reviewer, and disagrees with labels that you imported from another. It may correct those or be "
+    "a colleague's, so nothing was imported. Add a column 'reviewer' to it."
+)
+_NAME_THEM = Advice(
+    "reviewer", "Or pass the colleague's name as reviewer=, or reviewer=review.reviewer to correct them."
+)
 
 
 def import_labels(transaction: LogTransaction, importer: str, table: LabelTable, *, trusted: bool) -> Receipt:
@@ -60,6 +67,7 @@ def _undos(verdict: Verdict, reviewer: str) -> Iterator[Undone]:
 class _Merger:
     def __init__(self, table: LabelTable, importer: str, trusted: bool) -> None:
         self._is_positive, self._importer, self._trusted = table.settings.is_positive, importer, trusted
+        self._is_new_file = not set(table.paths) <= set(table.settings.sources)
         self._is_double = table.settings.double > 0
         self.left_out, self.remarks = Counter(table.counts.left_out), Counter[str]()
 
@@ -139,5 +147,7 @@ class _Merger:
                 self.left_out[_ALIKE] += 1
                 return None
             if own.label != event.label:
+                if row.is_nameless and self._is_new_file:
+                    raise SatwidgetError(_WHOSE, _NAME_THEM)
                 self.remarks["of those kept replace the same reviewer's earlier label"] += 1
         return event

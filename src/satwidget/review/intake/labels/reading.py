@@ -35,6 +35,8 @@ class Given(NamedTuple):
     #: Whether it speaks for the whole record. A negative on a note that would not be offered does not.
     covers: bool
     reviewer: str
+    #: Whether it is the importer's only because neither the row nor the call names anybody.
+    is_nameless: bool
     #: The note's date, or the end of time if it has none, and whether the row named that note or only its group.
     date: datetime
     names_note: bool
@@ -79,7 +81,7 @@ def read_labels(
         named = None if "reviewer" in sheet.layout.roles else request.reviewer
         if named:
             counts.remarks["row(s) credited to the person in reviewer=, since no column has that name"] += len(rows)
-        for row, given in matcher.given(sheet, rows, tops, named or importer):
+        for row, given in matcher.given(sheet, rows, tops, named, importer):
             labels.add(given, sheet, row)
     paths = [str(part.resolve()) for part in parts if isinstance(part, Path)]
     return LabelTable(labels.by_record(), counts, paths, settings)
@@ -107,8 +109,10 @@ class _Matcher:
             known = self._groups if self._are_groups else self._ids
             check_match(pd.Index(labelled["key"].dropna()), known.index, "labels")
 
-    def given(self, sheet: Sheet, rows: pd.DataFrame, tops: pd.DataFrame, reviewer: str) -> Iterator[tuple[int, Given]]:
-        """Each label with its row. It is `reviewer`'s unless the row names somebody.
+    def given(
+        self, sheet: Sheet, rows: pd.DataFrame, tops: pd.DataFrame, named: str | None, importer: str
+    ) -> Iterator[tuple[int, Given]]:
+        """Each label with its row. It is by whom the row names, or else by the one `named`, or else the importer's.
 
         `tops` has by record the rows of top notes, from all the sheets.
         """
@@ -136,7 +140,8 @@ class _Matcher:
             rows["record"],
             rows["label"],
             covers,
-            rows["reviewer"].fillna(reviewer),
+            rows["reviewer"].fillna(named or importer),
+            rows["reviewer"].isna() & (not named),
             rows["date"],
             rows["named"],
         )
