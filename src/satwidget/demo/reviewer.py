@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from satwidget._progress import tell
+from satwidget._progress import progress, tell
 from satwidget.api import Review
 from satwidget.errors import SatwidgetError
 
@@ -51,7 +51,9 @@ class SimulatedReviewer:
     def play(self) -> None:
         """Label until the stop is confirmed, and say why it ended."""
         self._halt = Event()
-        tell(self._play(self._halt))
+        with progress("Reading"):
+            why = self._play(self._halt)
+        tell(why)
 
     def pause(self) -> None:
         """Stop after the label that is being given. Call this from another thread, or press the button."""
