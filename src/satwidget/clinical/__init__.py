@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from satwidget._lazy import lazy_names
 from satwidget.clinical.annotating import annotate
 from satwidget.clinical.annotation import Annotation, Entity, Relation, analyse
 from satwidget.clinical.brat import from_brat, to_brat
@@ -30,11 +31,5 @@ __all__ = [
     "with_statuses",
 ]
 
-
-def __getattr__(name: str) -> object:
-    if name != "StatusStudy":
-        raise AttributeError(f"module 'satwidget.clinical' has no attribute {name!r}")
-    # It needs scikit-learn, which is slow to load.
-    from satwidget.clinical.classifiers import StatusStudy
-
-    return StatusStudy
+# It needs scikit-learn, which is slow to load.
+__getattr__ = lazy_names(__name__, {"StatusStudy": "classifiers"})

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
+from satwidget._pieces import pieces_of
 from satwidget.review.intake.labels.labelstudio import ID
 
 _CHUNK_ROWS = 10_000
@@ -18,11 +19,10 @@ def write_tasks(frame: pd.DataFrame, path: Path) -> None:
     frame = frame[frame["in_scope"]].drop(columns="in_scope")
     with path.open("w", encoding="utf-8") as file:
         file.write("[")
-        for start in range(0, len(frame), _CHUNK_ROWS):
-            rows = _rows(frame[start : start + _CHUNK_ROWS])
-            if start:
+        for number, part in enumerate(pieces_of(frame, _CHUNK_ROWS)):
+            if number:
                 file.write(",")
-            file.write(",\n".join(json.dumps(_task(row), ensure_ascii=False) for row in rows))
+            file.write(",\n".join(json.dumps(_task(row), ensure_ascii=False) for row in _rows(part)))
         file.write("]\n")
 
 

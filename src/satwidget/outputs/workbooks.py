@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_range
 
+from satwidget._pieces import pieces_of
 from satwidget._spreadsheets import SHEET, WORKBOOK_TIME, continuations
 from satwidget.outputs.columns import TEXT, Texts, as_bytes, as_texts, joined, slices_of, text_columns
 
@@ -36,7 +37,7 @@ def write_workbook(frame: pd.DataFrame, path: Path) -> None:
     frame = _within_cells(frame)
     if "time" in frame:
         frame = frame.assign(time=frame["time"].dt.tz_localize(None)).rename(columns={"time": WORKBOOK_TIME})
-    parts = [frame[start : start + _SHEET_ROWS] for start in range(0, max(len(frame), 1), _SHEET_ROWS)]
+    parts = list(pieces_of(frame, _SHEET_ROWS)) or [frame]
     empty, header_style, styles = _empty_sheets(parts)
     sheets = {f"xl/worksheets/sheet{number}.xml": part for number, part in enumerate(parts, 1)}
     with ZipFile(empty) as source, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as book:
@@ -64,7 +65,7 @@ def _within_cells(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _pieces(text: str) -> list[str]:
     size = _CELL_CHARACTERS if len(text.encode("utf-16-le")) == 2 * len(text) else _CELL_CHARACTERS // 2
-    return [text[start : start + size] for start in range(0, len(text), size)]
+    return list(pieces_of(text, size))
 
 
 def _most_bytes(frame: pd.DataFrame) -> int:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Column, Connection, Integer, Table, bindparam, func, inspect, select, text, type_coerce
 from sqlalchemy.types import NullType
 
+from satwidget._pieces import pieces_of
 from satwidget.store import schema
 from satwidget.store.events import EventRow
 from satwidget.store.schema import events, kept, markups, notes, profiles, settings, texts
@@ -185,8 +186,7 @@ class Transaction:
     def kept_at(self, count: int, positions: Sequence[int]) -> list[list[str | None]]:
         """For each of these notes, its cells in the first `count` kept columns."""
         found: dict[tuple[int, int], str | None] = {}
-        for start in range(0, len(positions), _POSITIONS_AT_ONCE):
-            page = list(map(int, positions[start : start + _POSITIONS_AT_ONCE]))
+        for page in pieces_of(list(map(int, positions)), _POSITIONS_AT_ONCE):
             rows = self.connection.execute(_KEPT_AT, {"numbers": list(range(count)), "positions": page})
             found |= {(number, position): value for number, position, value in rows}
         return [[found.get((number, at)) for number in range(count)] for at in positions]
@@ -279,7 +279,7 @@ class Transaction:
     def note_columns_at(self, positions: Sequence[int], columns: Sequence[str]) -> pd.DataFrame:
         """Some of `NOTE_COLUMNS` for these notes, with their positions as the index."""
         query = _note_columns(columns).where(notes.c.position.in_(bindparam("positions", expanding=True)))
-        pages = (positions[at : at + _POSITIONS_AT_ONCE] for at in range(0, len(positions) or 1, _POSITIONS_AT_ONCE))
+        pages = list(pieces_of(positions, _POSITIONS_AT_ONCE)) or [positions]
         return frame_of(self._cells(query, {"positions": page}, _note_types(columns)) for page in pages)
 
     def _cells(self, query: Any, parameters: Mapping[str, Any], types: Mapping[str, str]) -> Cells:
@@ -332,8 +332,7 @@ class Transaction:
         cells: list[Any] = [None] * sum(map(len, columns.values()))
         for at, column in enumerate(columns.values()):
             cells[at::width] = column
-        for start in range(0, len(cells), _STATEMENT_ROWS * width):
-            part = tuple(cells[start : start + _STATEMENT_ROWS * width])
+        for part in map(tuple, pieces_of(cells, _STATEMENT_ROWS * width)):
             self.connection.exec_driver_sql(
                 f"INSERT INTO {table} ({names}) VALUES {', '.join([row] * (len(part) // width))}", part
             )

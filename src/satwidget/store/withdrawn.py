@@ -7,17 +7,16 @@ that the text's CRC if nothing else could recognise the note.
 Rows are blanked and not deleted, so that on a server a reviewer's usual rights will do.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from sqlalchemy import Table, bindparam, inspect, select
 
+from satwidget._pieces import pieces_of
 from satwidget.store.events import EventRow
 from satwidget.store.queries import Transaction
 from satwidget.store.schema import answers, events, kept, markups, notes, profiles, texts
-
-Value = TypeVar("Value")
 
 _VALUES_AT_ONCE = 10_000
 #: What each table has of a note once it is erased.
@@ -58,13 +57,14 @@ def withdrawn_positions(tables: Transaction) -> list[int]:
 def positions_with(tables: Transaction, column: str, values: Sequence[str] | Sequence[int]) -> list[int]:
     """Of all the notes that have one of `values` in `column`, withdrawn or not."""
     query = select(notes.c.position).where(notes.c[column].in_(bindparam("values", expanding=True)))
-    return [position for page in _pages(values) for position in tables.connection.scalars(query, {"values": page})]
+    pages = pieces_of(values, _VALUES_AT_ONCE)
+    return [position for page in pages for position in tables.connection.scalars(query, {"values": page})]
 
 
 def erase_notes(tables: Transaction, marks: "pd.Series[int]") -> None:
     """`marks` are the notes' new checksums, by position. A score stays only where a record's rank may rest on it."""
     run, present = tables.connection.execute, inspect(tables.connection).get_table_names()
-    for page in _pages(marks.index.tolist()):
+    for page in pieces_of(marks.index.tolist(), _VALUES_AT_ONCE):
         for table, blank in _BLANKS.items():
             if table.name in present:
                 run(table.update().where(table.c.position.in_(page)).values(blank))
@@ -80,7 +80,3 @@ def redact_events(tables: Transaction, rows: Sequence[EventRow]) -> None:
     if rows:
         cells = [{"at": row.number, "comment": row.comment, "detail": row.detail} for row in rows]
         tables.connection.execute(events.update().where(events.c.number == bindparam("at")), cells)
-
-
-def _pages(values: Sequence[Value]) -> Iterator[Sequence[Value]]:
-    return (values[start : start + _VALUES_AT_ONCE] for start in range(0, len(values), _VALUES_AT_ONCE))

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from satwidget._pieces import pieces_of
 from satwidget.notes.kept import typed
 from satwidget.review.log.log import Log
 from satwidget.review.log.settings import Settings
@@ -121,4 +122,4 @@ def texts_for_thread(store: Store, positions: Sequence[int]) -> Iterator[str | N
 
 def pages_of(positions: Sequence[int]) -> Iterator[Sequence[int]]:
     """As many at a time as one query should fetch the texts of."""
-    return (positions[start : start + _TEXTS_AT_ONCE] for start in range(0, len(positions), _TEXTS_AT_ONCE))
+    return pieces_of(positions, _TEXTS_AT_ONCE)

@@ -127,7 +127,7 @@ class Settings:
     @property
     def has_patients(self) -> bool:
         """Whether it knows whose each note is."""
-        return "patient" in self.columns or self.unit == "patients"
+        return "patient" in self.columns or self.records.are_patients
 
     @property
     def offered_labels(self) -> tuple[tuple[str, bool], ...]:

@@ -41,14 +41,18 @@ class Records:
 
     def identifiers(self, note: StoredNote) -> dict[str, str | None]:
         """Those that are worth showing above the note."""
-        if note.group is not None and (note.patient == note.group or (self.unit == "patients" and not note.patient)):
+        if note.group is not None and (note.patient == note.group or (self.are_patients and not note.patient)):
             return {"Patient": note.group, "Note": note.id}
         return {"Patient": note.patient, "Group": note.group, "Note": note.id}
 
     @property
+    def are_patients(self) -> bool:
+        return self.unit == "patients"
+
+    @property
     def patient_columns(self) -> list[str]:
         """Those that say whose a note is. Groups that are patients need no other column for that."""
-        return ["patient", "group"] if self.unit == "patients" else ["patient"]
+        return ["patient", "group"] if self.are_patients else ["patient"]
 
     def patients_of(self, notes: pd.DataFrame) -> "pd.Series[str]":
         """Whose each note is, by the first of the `patient_columns` that says."""

@@ -32,6 +32,11 @@ class NoteTable:
     is_top: "pd.Series[bool]"
     settings: Settings
 
+    @property
+    def patients(self) -> "pd.Series[str]":
+        """Each note's patient, if it has one."""
+        return self.settings.records.patients_of(self.notes)
+
 
 def note_table(
     snapshot: Snapshot, notes: pd.DataFrame, kept: pd.DataFrame, texts: Texts | None, hidden: Sequence[int]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from satwidget.errors import SatwidgetError
 from satwidget.review.results.frames import NoteTable
-from satwidget.review.results.patients import by_patient, patients_of
+from satwidget.review.results.patients import by_patient
 
 
 def summarise(table: NoteTable, by: str) -> pd.DataFrame:
@@ -13,7 +13,7 @@ def summarise(table: NoteTable, by: str) -> pd.DataFrame:
     notes = table.notes
     if by not in ("note", "group", "patient"):
         raise SatwidgetError('by must be "note", "group" or "patient".')
-    if (by == "group" and by not in notes) or (by == "patient" and patients_of(table).isna().all()):
+    if (by == "group" and by not in notes) or (by == "patient" and table.patients.isna().all()):
         raise SatwidgetError(f"These notes have no {by}. Name that column with {by}= when you create the review.")
     if by == "patient" and "text" in notes:
         raise SatwidgetError('A patient has no one text. Leave text= out, or use by="group".')

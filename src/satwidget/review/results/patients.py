@@ -14,20 +14,13 @@ _FLAGS = ["adjudicated", "checked_again", "fields_differ"]
 _PAIR = ["first_reviewer", "first_label", "second_reviewer", "second_label"]
 
 
-def patients_of(table: NoteTable) -> "pd.Series[str]":
-    """Each note's patient, if it has one. Groups that are patients need no column of their own for that."""
-    notes = table.notes
-    name = "group" if "patient" not in notes and table.settings.unit == "patients" else "patient"
-    return notes[name].rename("patient") if name in notes else pd.Series(pd.NA, notes.index, "string", "patient")
-
-
 def periods(table: NoteTable) -> pd.DataFrame:
     """For each positive record and each patient in it: its `rank`, the `patient`, and the dates of its notes.
 
     These are the `first`, the `last`, and the `start`, which is the deciding note's. If that has no date, the first
     stands in for it in an encounter. In a whole chart it does not, since it may be years earlier.
     """
-    notes = table.notes.reindex(columns=["positive", "rank", "group", "date"]).assign(patient=patients_of(table))
+    notes = table.notes.reindex(columns=["positive", "rank", "group", "date"]).assign(patient=table.patients)
     found = notes[notes["positive"].fillna(False)]
     dates, records = found["date"].astype("datetime64[us]"), found["rank"]
     patient = found["patient"].fillna(found["patient"].groupby(records).transform("first"))
@@ -41,13 +34,13 @@ def periods(table: NoteTable) -> pd.DataFrame:
     spans = rows.groupby([records, patient], dropna=False).agg(
         first=("date", "min"), last=("date", "max"), start=("decided", "min"), is_chart=("is_chart", "any")
     )
-    is_chart = spans.pop("is_chart").astype(bool) | (table.settings.unit == "patients")
+    is_chart = spans.pop("is_chart").astype(bool) | table.settings.records.are_patients
     return spans.assign(start=spans["start"].fillna(spans["first"].mask(is_chart))).reset_index()
 
 
 def by_patient(table: NoteTable) -> pd.DataFrame:
     """A row for each patient, the read ones first and then by rank. Notes without a patient are left out."""
-    notes, owners = table.notes, patients_of(table)
+    notes, owners = table.notes, table.patients
     fields, positive = columns_in(notes, table.settings.definitions), periods(table)
     patients = _counts(notes, owners)
     if "date" in notes:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from satwidget._pieces import pieces_of
 from satwidget.review.chart.search.catalogue import Catalogue
 from satwidget.review.chart.search.indexing import Indexer
 from satwidget.review.chart.search.words import spaced_words
@@ -72,9 +73,8 @@ class IndexFinder(Finder):
         """For a query that is too long for the index, which is asked about a few terms at a time."""
         has_any = np.zeros_like(allowed)
         short = tuple(term for term in terms if len(term.words) <= _WORDS_IN_A_SHORT_TERM)
-        at_once = MOST_WORDS // _WORDS_IN_A_SHORT_TERM
-        for start in range(0, len(short), at_once):
-            has_any[self.find(Query.of(*short[start : start + at_once]), allowed, len(allowed))] = True
+        for some in pieces_of(short, MOST_WORDS // _WORDS_IN_A_SHORT_TERM):
+            has_any[self.find(Query.of(*some), allowed, len(allowed))] = True
         for term in terms:
             if len(term.words) > _WORDS_IN_A_SHORT_TERM:
                 rows = self.find(Query.of(Term(term.words[:_WORDS_IN_A_SHORT_TERM])), allowed, len(allowed))

@@ -55,13 +55,13 @@ def check_definitions(fields: Sequence[Field]) -> None:
     check_fields({name: {rule: rules[rule] for rule in _RULES} for name, rules in offered.items()})
 
 
-def check_still_fits(old: Field, new: Field, used: Collection[Any] | None = None) -> None:
+def check_still_fits(old: Field, new: Field, used: Collection[Any]) -> None:
     """For a field that has been filled in, whose values have to keep their meaning and their columns.
 
-    `used` has the parts of those values. Without it, they are taken to be anything that the field allowed.
+    `used` has the parts of those values.
     """
-    has_undocumented = used is None or NOT_DOCUMENTED in used
-    has_partial = used is None or any(len(str(part)) < WHOLE for part in used)
+    has_undocumented = NOT_DOCUMENTED in used
+    has_partial = any(len(str(part)) < WHOLE for part in used)
     changes = {
         "its kind cannot change": old.kind != new.kind,
         "it cannot stop repeating": old.repeats and not new.repeats,
