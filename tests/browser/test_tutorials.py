@@ -24,7 +24,7 @@ def finish(lab, browser):
 
 def test_a_newcomer_finds_the_cases_in_a_ranked_cohort(finish):
     folder = finish("find-cases")
-    encounters = pd.read_excel(folder / "emergency-cases.xlsx", engine="calamine")
+    encounters = pd.read_excel(folder / "emergency-cases.xlsx", engine="openpyxl")
     read = encounters.dropna(subset="label")
     assert len(encounters) == 2000
     assert len(read) < 1000
@@ -33,7 +33,7 @@ def test_a_newcomer_finds_the_cases_in_a_ranked_cohort(finish):
 
 
 def test_a_newcomer_abstracts_patients_charts(finish):
-    patients = pd.read_excel(finish("abstract-charts") / "clot-patients.xlsx", engine="calamine")
+    patients = pd.read_excel(finish("abstract-charts") / "clot-patients.xlsx", engine="openpyxl")
     assert patients.label.tolist() == ["Yes", "No", "No"]
     proof = "Acute occlusive thrombus of the right posterior tibial vein."
     assert patients.loc[0, ["id", "Site", "Evidence"]].tolist() == ["SYN-M00003-03", "Leg", proof]
