@@ -47,7 +47,7 @@ class Machine:
         self.python = str(scripts / "python")
         others = [place for place in os.get_exec_path() if not shutil.which("node", path=place)]
         # Where Node lies beside the system's own tools, those that installing needs are brought along.
-        for tool in filter(None, map(shutil.which, ["git", "bash", "mkdir", "uname"])):
+        for tool in filter(None, map(shutil.which, ["git", "bash", "cat", "mkdir", "uname"])):
             if not shutil.which(Path(tool).name, path=os.pathsep.join(others)):
                 (scripts / Path(tool).name).symlink_to(tool)
         home = dict.fromkeys(["HOME", "USERPROFILE"], str(folder))
@@ -118,7 +118,7 @@ def test_from_a_wheel_with_the_lowest_dependencies_that_are_declared(machine, wh
     tools = [name for name in extras["test-quick"] if not name.startswith("satwidget")]
     run(*uv, "install", *options, wheel, *tools, "--requirement", "-", input=lowest)
     assert machine.reviews_a_file(browser)
-    # What is left out needs Spark, PyTorch or minutes, and depends little on these versions.
+    # What is left out needs Spark or minutes, and depends little on these versions.
     left_out = ["browser", "matching/test_spark.py", "store/test_crowd.py", "demo/test_workshop.py"]
     options = ["-q", "-n2", "--tb=short", "-p", "no:cacheprovider", *(f"--ignore=tests/{name}" for name in left_out)]
     run(machine.python, "-m", "pytest", *options, cwd=ROOT, env=os.environ | {"CI": ""})
