@@ -37,8 +37,8 @@ def test_a_students_wrong_label_in_the_first_lesson_shows_in_the_last(lab, brows
         shutil.copy(lesson, folder)
 
     with lab.notebook(browser, first) as notebook:
-        # What to do has to be on screen before the workbench fills it.
-        expect(notebook.page.get_by_text("label 15 encounters").last).to_be_in_viewport()
+        # What to do has to come before the workbench, which fills the screen.
+        expect(notebook.page.locator(".jp-Cell").first).to_contain_text("label 15 encounters")
         notebook.command("notebook:run-cell-and-select-next")
         notebook.command("notebook:run-cell")
         expect(notebook.text).to_contain_text("lasted about 38 minutes", timeout=90_000)
