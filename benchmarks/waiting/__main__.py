@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.waiting import cases, inputs
+from benchmarks.waiting.browser import time_pages
 from benchmarks.waiting.stopwatch import timed
 
 
@@ -34,6 +35,14 @@ def in_processes(folders, wanted, runs):
                 print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def in_browser(folders):
+    timings = [time_pages(folder.resolve()) for folder in folders]
+    print("\n| feature | seconds | yardstick | its seconds |\n|---|---|---|---|")
+    for name, yardstick in timings[0].yardsticks.items():
+        ours, plain = (both(timing.seconds[one] for timing in timings) for one in (name, yardstick))
+        print(f"| {name} | {ours} | {yardstick} | {plain} |")
+
+
 def both(seconds):
     return " / ".join(f"{one:.{2 if one < 1 else 1}f}" for one in seconds)
 
@@ -42,7 +51,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of Parquet files with a column `text`")
     parser.add_argument("--notes", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--only", type=re.compile, default="", help="a pattern for the names of the rows")
+    parser.add_argument("--only", type=re.compile, default="", help="a pattern for the names of the rows, or 'browser'")
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a folder in which the inputs stay for the next run")
     options = parser.parse_args()
@@ -53,6 +62,8 @@ def main():
                 folder.mkdir(parents=True)
                 inputs.write_all(folder, options.corpora, count)
         in_processes(folders, options.only, options.runs)
+        if options.only.search("browser"):
+            in_browser(folders)
 
 
 if __name__ == "__main__":

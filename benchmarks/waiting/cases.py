@@ -192,7 +192,8 @@ PYTHON = [
     (
         Code(
             "a saturation study of a fifth",
-            "study = sw.SaturationStudy({'a': scored, 'b': scored}); study.correlations(); study.precision_test(); study.stopping()",
+            "study = sw.SaturationStudy({'a': scored, 'b': scored})\n"
+            "study.correlations(); study.precision_test(); study.stopping()",
             SCORED,
         ),
         FOREST,
