@@ -29,3 +29,15 @@ def test_the_simulated_reviewer_reads_a_sample_to_its_end(tmp_path, capsys):
         sw.demo.SimulatedReviewer(study, notes, per_second=10_000).play()
         assert study.status().stop
     assert "after 20 label(s): the sample is read" in capsys.readouterr().err
+
+
+def test_the_simulated_reviewer_finds_a_case_that_only_a_lower_note_of_its_chart_proves(open_review):
+    notes = sw.demo.charts(patients=30)
+    is_case = notes.truth.eq("Yes").groupby(notes.mrn).any()
+    top_says_so = notes.loc[notes.groupby("mrn").score.idxmax()].set_index("mrn").truth.eq("Yes")
+    assert (is_case & ~top_says_so).any()
+    review = open_review(notes, group="mrn", target=1)
+    assert "to find all of the positive patients" in review.status().message
+    sw.demo.SimulatedReviewer(review, notes, per_second=10_000).play()
+    assert review.to_frame(by="patient").set_index("patient").positive.to_dict() == is_case.to_dict()
+    assert review.status().message.startswith("Confirmed: all of the positive patients among these 30 are found")

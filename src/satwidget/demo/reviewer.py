@@ -11,6 +11,7 @@ import pandas as pd
 from satwidget._progress import progress, tell
 from satwidget.api import Review
 from satwidget.errors import SatwidgetError
+from satwidget.review.results.notes import Note
 
 NAME = "simulated reviewer"
 PLAY = "Play the simulated reviewer"
@@ -72,13 +73,20 @@ class SimulatedReviewer:
                     return f"Stopped after {given:,} label(s): the stop is not confirmed, but it has nothing to read."
                 if note.id not in self._truth:
                     raise SatwidgetError("This review is not of that synthetic cohort. Pass the same notes.")
-                review.label(note.id, self._truth[note.id])
+                review.label(*self._answer(review, note))
                 given += 1
             if review.settings.validation:
                 return f"Stopped after {given:,} label(s): the sample is read. To go on, enlarge it."
         if given:
             return f"Stopped after {given:,} label(s): the stop is confirmed."
         return "The stop is confirmed already, so there is nothing to play. To go on, ask for a higher recall."
+
+    def _answer(self, review: Review, note: Note) -> tuple[str, str]:
+        """A note's id and its label. In a chart, the first positive note decides, as it would for a careful reader."""
+        is_positive = review.settings.is_positive
+        if note.group is not None and not is_positive.get(self._truth[note.id]):
+            note = next((one for one in review.group(note.rank) if is_positive.get(self._truth[one.id])), note)
+        return note.id, self._truth[note.id]
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         button = ipywidgets.ToggleButton(description=PLAY, icon="play", layout={"width": "240px"})

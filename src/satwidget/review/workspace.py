@@ -20,7 +20,7 @@ import pandas as pd
 from satwidget._checks import as_audit, as_count, as_depth, as_target
 from satwidget._files import PathName
 from satwidget._labelled import LabelledNotes
-from satwidget._progress import tell
+from satwidget._progress import progress, tell
 from satwidget._wording import listed
 from satwidget.clinical import Annotation
 from satwidget.errors import SatwidgetError
@@ -177,12 +177,16 @@ class Workspace(LabelledNotes):
     def prepare(self) -> None:
         """Make the learner or the reference, if the review has one and it is not up to date. That may take minutes."""
         if not self._assessor.is_ready_for(settings := self.settings):
-            self._assessor.assess(self.summary().snapshot)
+            with progress("Fitting the reference"):
+                self._assessor.assess(self.summary().snapshot)
         if self._chooser.fits(settings):
             return
         self._drop_learner()
-        if settings.order.is_fixed:
-            return
+        if not settings.order.is_fixed:
+            self._start_learner(settings)
+
+    @progress("Preparing the learner")
+    def _start_learner(self, settings: Settings) -> None:
         # The learner is slow to load, and most reviews with scores never learn.
         from satwidget.review.queue.learners import learner_for
         from satwidget.review.queue.training import LearningChooser

@@ -30,7 +30,7 @@ def compare_models(
 ) -> pd.DataFrame:
     """Compare the kinds of `SaturationModel` by their error on `ratio_below`.
 
-    Choose by the figures on `test`. Cross-validation flatters every model, because neighbours on a cumulative curve
+    Choose by the figures on `test`. Cross-validation can flatter a model, because neighbours on a cumulative curve
     give each other away.
 
     Parameters
