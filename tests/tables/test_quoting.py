@@ -139,3 +139,14 @@ def test_a_heading_in_capitals_on_a_notes_second_line_is_not_taken_for_an_id(rea
     rows = [["N0000790", "P7", "Rash, mild", 0.5], ["N0000791", "P3", note, 0.1], ["N0000792", "P5", "Cough", 0.2]]
     csv.writer(content := io.StringIO(), lineterminator="\n").writerows([["id", "mrn", "text", "score"], *rows])
     assert read(content.getvalue()).text.tolist() == [row[2] for row in rows]
+
+
+def test_a_note_that_looks_like_rows_is_no_reason_to_refuse_a_file_with_many_quoted_notes(read):
+    def written(others):
+        rows = [[f"N{9000 - 7 * at}", "Rash, mild"] for at in range(others)] + [["N1077", "Seen\nN2002,Fainted"]]
+        csv.writer(content := io.StringIO(), lineterminator="\n").writerows([["id", "text"], *rows])
+        return content.getvalue()
+
+    with pytest.raises(sw.SatwidgetError, match="look like further rows"):
+        read(written(3))
+    assert read(written(100)).text.tolist()[-2:] == ["Rash, mild", "Seen\nN2002,Fainted"]

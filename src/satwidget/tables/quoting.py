@@ -9,10 +9,14 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from satwidget.errors import Advice, SatwidgetError
 from satwidget.tables.swallowing import Key, Suspect, Verdict, candidates_in, could_follow, suspects_in
 from satwidget.tables.table import fits_header
+
+#: So many cells that are quoted as they should be show that a program wrote the rows among them, and lost none.
+_PROOF_OF_QUOTING = 100
 
 _STRAY = 'has a stray quote. Export it with inner quotes doubled ("").'
 _UNCLOSED = "ends inside a quoted field, so the file was probably cut off. Export or copy it again."
@@ -88,6 +92,8 @@ class Quoting:
         separator = self.dialect.separator
         broken = [column for column in batch.columns if _holds(column, self._line_end[0])]
         doubtful = sorted({at for column in broken for at in candidates_in(column, separator, self._width)})
+        if doubtful and _count_quoted(batch, separator, doubtful) >= _PROOF_OF_QUOTING:
+            doubtful = []
         for row in batch.take(doubtful).to_pylist() if doubtful else []:
             if any(suspects_in([cell.decode(errors="replace") for cell in row.values()], separator, self._line_end)):
                 return False
@@ -180,6 +186,14 @@ def _with_escapes_only(lines: list[str], separator: str) -> Iterable[str]:
     if any(re.search(r"\\(?!N\b)", re.sub(escape, "", line)) for line in lines if "\\" in line):
         escape = r'\\"'
     return (re.sub(rf"({escape})|\\", lambda found: found[1] or "\\\\", line) for line in lines)
+
+
+def _count_quoted(batch: Any, separator: str, doubtful: list[int]) -> int:
+    """How many rows, other than the `doubtful`, have a cell that could not have been written without quotes."""
+    needs_quotes = [
+        pc.match_substring(cells, mark) for cells in batch.columns for mark in ("\n", separator) if _holds(cells, mark)
+    ]
+    return int(np.delete(np.any(needs_quotes, axis=0), doubtful).sum())
 
 
 def _holds(cells: Any, mark: str) -> bool:
