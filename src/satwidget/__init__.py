@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from satwidget._lazy import lazy_names
+from satwidget._lazy import lazy_names, load
 from satwidget.errors import SatwidgetError
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version("satwidget")
     if name in _PACKAGES:
-        return import_module(f"satwidget.{name}")
+        return load(f"satwidget.{name}")
     return lazy_names(__name__, _HOMES)(name)
 
 

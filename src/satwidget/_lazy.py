@@ -6,6 +6,13 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
+from satwidget._progress import progress
+
+
+@progress("Loading")
+def load(module: str) -> ModuleType:
+    return import_module(module)
+
 
 def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
     """The `__getattr__` of a package whose names are each loaded on first use, from their module in `homes`."""
@@ -13,7 +20,7 @@ def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], object
     def find(name: str) -> object:
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{homes[name]}"), name)
+        return getattr(load(f"{package}.{homes[name]}"), name)
 
     return find
 

@@ -5,11 +5,10 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 import satwidget
-from satwidget._progress import progress
+from satwidget._lazy import load
 from satwidget.app.servers import open_demo, open_pages
 from satwidget.errors import SatwidgetError
 
@@ -66,7 +65,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-@progress("Starting")
 def _load_quickly() -> None:
     """Loading the libraries is most of a command's time."""
     # None of these commands multiplies large matrices, and each idle thread of OpenBLAS spins when it starts.
@@ -74,7 +72,7 @@ def _load_quickly() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # All that is loaded stays to the end, so the garbage collector need never look at it.
         gc.disable()
-        import_module("satwidget.api")
+        load("satwidget.api")
         gc.freeze()
         gc.enable()
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -240,6 +241,7 @@ def _onset(note: Document, mention: Mention) -> tuple[pd.Timestamp | None, str |
     return None, None if magnitude == "not applicable" else words
 
 
+@lru_cache(4096)
 def _day(words: str) -> pd.Timestamp | None:
     """The day that a date in words stands for: for a year or a month, its first.
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 
 from satwidget._checks import as_texts
+from satwidget._progress import progress
 from satwidget.clinical.additions import Phrases, Terms, vocabulary_with
 from satwidget.clinical.annotating import annotate
 from satwidget.clinical.scheme import Mention
 
 
+@progress("Finding conditions")
 def with_statuses(
     texts: Iterable[str | None], *, terms: Terms = None, cues: Phrases = None, headings: Phrases = None
 ) -> list[str]:

@@ -18,6 +18,7 @@ TRAINING_YEAR = 2000
 TRAINING_ENCOUNTERS = 1500
 
 
+@progress("Making synthetic notes")
 def cohort(year: int = 2020, encounters: int = 6000, seed: str | None = None) -> pd.DataFrame:
     """Make a year of synthetic emergency notes about children, a few of whom had status epilepticus.
 

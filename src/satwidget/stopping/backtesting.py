@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from satwidget._checks import as_confidence, as_labels, as_places, as_target, as_total
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.stopping.curves import Ranking
 from satwidget.stopping.design import Design
@@ -21,6 +22,7 @@ from satwidget.stopping.simulation import play
 IN_A_ROW = (50, 200)
 
 
+@progress("Back-testing")
 def backtest(
     labels: ArrayLike,
     total: int,

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from satwidget import plots
 from satwidget._checks import as_labels, as_target, as_texts
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.ranking import simulate
 from satwidget.widgets import Figure
@@ -51,6 +52,7 @@ class RankerComparison:
     Bayes      5    6
     """
 
+    @progress("Simulating")
     def __init__(
         self, texts: Iterable[str | None], labels: ArrayLike, rankers: Mapping[str, Any], **options: Any
     ) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from satwidget import plots, saturation, stopping
 from satwidget._checks import as_target
+from satwidget._progress import progress
 from satwidget.errors import SatwidgetError
 from satwidget.review.evidence.backtest import papers_stops
 from satwidget.review.opening import read_cohort
@@ -64,6 +65,7 @@ class SaturationStudy:
     >>> figure = study.saturation(threshold=0.2)
     """
 
+    @progress("Reading the cohorts")
     def __init__(self, cohorts: Mapping[Any, Any], *, features: Sequence[str] = ()) -> None:
         if not isinstance(cohorts, Mapping) or not cohorts:
             raise SatwidgetError('Give the cohorts by name, earliest first: {"2013": earlier, "2020": later}.')
@@ -158,6 +160,7 @@ class SaturationStudy:
         """
         return saturation.apply_rule(self.model(kind), self._last, thresholds)
 
+    @progress("Back-testing")
     def backtest(
         self,
         kind: str = "polynomial",

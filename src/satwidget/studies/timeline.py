@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.clinical.scheme import SOMEBODY_ELSE, STATUSES
 from satwidget.errors import SatwidgetError
 from satwidget.plots import timeline_chart
@@ -10,6 +11,7 @@ from satwidget.widgets import Figure
 MOST_PROBLEMS = 60
 
 
+@progress("Drawing")
 def problem_timeline(problems: pd.DataFrame) -> Figure:
     """Plot one person's problems over time.
 
