@@ -9,6 +9,7 @@ from pathlib import Path
 
 import satwidget
 from satwidget._lazy import load
+from satwidget._progress import progress
 from satwidget.app.servers import open_demo, open_pages
 from satwidget.errors import SatwidgetError
 
@@ -23,9 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             open_demo(options.folder, others)
         elif options.command == "open":
             open_pages(options.file, options.port, browser=not options.no_browser)
-        else:
-            _load_quickly()
-            _run(options)
+        elif (result := _run(options)) is not None:
+            print(result)
     except SatwidgetError as error:
         print(f"satwidget: {error}", file=sys.stderr)
         return 1
@@ -77,14 +77,16 @@ def _load_quickly() -> None:
         gc.enable()
 
 
-def _run(options: argparse.Namespace) -> None:
+@progress("Working")
+def _run(options: argparse.Namespace) -> object:
+    """Returns what there is to print, if anything."""
+    _load_quickly()
     if options.command == "verify":
-        print(satwidget.verify(options.trail, fingerprint=options.fingerprint))
-        return
+        return satwidget.verify(options.trail, fingerprint=options.fingerprint)
     with satwidget.Review(options.review) as review:
         match options.command:
             case "status":
-                print(review.status())
+                return review.status()
             case "export":
                 layout = {name: getattr(options, name) for name in ("text", "by", "format", "cohort_id")}
                 review.export(options.file, **layout)
@@ -92,3 +94,4 @@ def _run(options: argparse.Namespace) -> None:
                 review.report(options.file, figures=options.figures, trail=options.trail)
             case "copy":
                 review.copy_to(options.destination)
+    return None
