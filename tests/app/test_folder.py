@@ -79,6 +79,13 @@ def test_a_pattern_stands_for_its_files(visit, tmp_path):
     for year in (0, 1):
         ranked_notes(2)[year : year + 1].to_csv(tmp_path / f"notes-{year}.csv", index=False)
     assert "2 notes kept" in visit(tmp_path / "notes-*.csv").start()["receipt"]
+    page = visit(tmp_path)
+    review = page.ask("entries")[0]
+    assert review["title"] == "notes-*.csv"
+    page.name = review["name"]
+    page.open()
+    ranked_notes(3)[2:].to_csv(tmp_path / "notes-2.csv", index=False)
+    assert page.update()["new"] == 1
 
 
 def test_a_page_can_open_nothing_outside_its_folder(visit, tmp_path):

@@ -14,6 +14,9 @@ from satwidget.tables.folders import is_hidden
 from satwidget.tables.formats import Contents
 from satwidget.tables.sources import is_table_path, parts_of, refusing
 
+#: No name on Windows may have a wildcard, so there the review of a pattern has their wide forms.
+_WIDE = str.maketrans("*?", "\uff0a\uff1f") if os.name == "nt" else {}
+_NARROW = {wide: narrow for narrow, wide in _WIDE.items()}
 SUFFIX = ".review"
 #: What a page calls all the files of the folder together.
 WHOLE = "."
@@ -87,7 +90,8 @@ class StudyFolder:
         path = self._path_of(name)
         if path.suffix != SUFFIX or path.is_dir():
             return path
-        return self._path_of(path.stem) if os.path.lexists(path.with_suffix("")) else path.with_suffix("")
+        notes = path.with_name(_name_of_notes(path))
+        return self._path_of(notes.name) if os.path.lexists(notes) else notes
 
     def _may_be_whole(self) -> bool:
         if self.first or not self.path.name:
@@ -97,7 +101,7 @@ class StudyFolder:
     def _entry(self, name: str) -> Entry:
         path, review = self.path / name, self._review_of(name)
         if review.is_file():
-            return Entry(name if name == WHOLE else review.name, review.name.removesuffix(SUFFIX), True, False)
+            return Entry(name if name == WHOLE else review.name, _name_of_notes(review), True, False)
         return Entry(name, path.name, False, path.is_dir())
 
     def _review_of(self, name: str) -> Path:
@@ -131,7 +135,13 @@ class StudyFolder:
 
 
 def _review_beside(notes: Path) -> Path:
-    return notes.with_name(f"{notes.name}{SUFFIX}")
+    return notes.with_name(f"{notes.name.translate(_WIDE)}{SUFFIX}")
+
+
+def _name_of_notes(review: Path) -> str:
+    """The reverse of `_review_beside`."""
+    name = review.name.removesuffix(SUFFIX)
+    return name if os.path.lexists(review.parent / name) else name.translate(_NARROW)
 
 
 def _is_folder_of_notes(folder: Path) -> bool:
