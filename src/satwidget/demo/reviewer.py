@@ -1,11 +1,9 @@
 """A reviewer that knows the answers, to show in a minute what takes a person a day."""
 
 import time
-from html import escape
-from threading import Event, Thread
+from threading import Event
 from typing import Any
 
-import ipywidgets
 import pandas as pd
 
 from satwidget._progress import progress, tell
@@ -51,9 +49,8 @@ class SimulatedReviewer:
 
     def play(self) -> None:
         """Label until the stop is confirmed, and say why it ended."""
-        self._halt = Event()
         with progress("Reading"):
-            why = self._play(self._halt)
+            why = self._play(Event())
         tell(why)
 
     def pause(self) -> None:
@@ -62,6 +59,7 @@ class SimulatedReviewer:
 
     def _play(self, halt: Event) -> str:
         """Returns why it ended."""
+        self._halt = halt
         # It takes over the note that the visitor has open, since the bound would wait for that.
         with Review(self._path, reviewer=NAME, lease_minutes=0) as review:
             due, given = time.monotonic(), 0
@@ -89,28 +87,6 @@ class SimulatedReviewer:
         return note.id, self._truth[note.id]
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        button = ipywidgets.ToggleButton(description=PLAY, icon="play", layout={"width": "240px"})
-        # Unlike a Label, this wraps.
-        message = ipywidgets.HTML()
+        from satwidget.widgets import Player
 
-        def run(halt: Event) -> None:
-            # Another error's own words might quote a note.
-            why = "Stopped by an unexpected error. Call play() in a cell to see it."
-            try:
-                why = self._play(halt)
-            except SatwidgetError as error:
-                why = f"Stopped. {error}"
-            finally:
-                if halt is self._halt:
-                    message.value = f'<span role="status">{escape(why)}</span>'
-                    button.value = False
-
-        def toggled(change: dict[str, Any]) -> None:
-            self.pause()
-            button.description, button.icon = ("Pause", "pause") if change["new"] else (PLAY, "play")
-            if change["new"]:
-                self._halt, message.value = Event(), ""
-                Thread(target=run, args=[self._halt], daemon=True).start()
-
-        button.observe(toggled, "value")
-        return ipywidgets.HBox([button, message], layout={"flex_flow": "row wrap"})._repr_mimebundle_()
+        return Player(PLAY, self._play)._repr_mimebundle_()
