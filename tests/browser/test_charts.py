@@ -166,3 +166,14 @@ def test_the_search_goes_to_an_id_and_finds_more_like_a_note(run):
     expect(pane.get_by_role("listitem").first).to_contain_text("Patient C")
     notebook.press("Escape")
     expect(notebook.text).to_contain_text("Back pain")
+
+
+def test_keys_that_act_on_a_note_wait_for_it_to_come(run):
+    notebook = run([cell(f'group="mrn", {STUDY}'), ""], NOTES)
+    enter(notebook)
+    expect(notebook.pane).to_contain_text("Note 3 of 3")
+    expect(notebook.pane).to_contain_text("2 hits")
+    keep_busy = f"code => {{ {notebook.CURRENT}.sessionContext.session.kernel.requestExecute({{code}}) }}"
+    notebook.page.evaluate(keep_busy, "for _ in range(30_000_000): pass")
+    notebook.type("[nq")
+    expect(notebook.pane.get_by_label("Proof")).to_have_value("A stone of 4 mm lies in the left ureter.")

@@ -167,3 +167,15 @@ def test_known_cases_are_taken_as_they_are_pasted(review):
     assert SECRET not in browser.ask("known", ids=f"a\n{SECRET}")["error"]
     browser.ask("known", ids=" a\r\nb, d\t\n\n")
     assert review.settings.known == ("a", "b", "d")
+
+
+@pytest.mark.parametrize("holder", ["Ann", "Ben"])
+def test_a_lease_on_a_labelled_record_leaves_nothing_with_other_reviewers(open_review, holder):
+    open_review(ranked_notes(1), reviewer=holder).next()
+    if holder == "Ben":
+        queue = Browser(open_review(reviewer="Ann").pane()).ask("hello", view="v")["result"]["queue"]
+        assert queue["why_none"] == "All that is left is with other reviewers."
+    third = open_review(reviewer="Cy", lease_minutes=0)
+    third.label(third.next().id, "Yes")
+    queue = Browser(open_review(reviewer="Ann").pane()).ask("hello", view="v")["result"]["queue"]
+    assert queue["why_none"] == "All notes are labelled."

@@ -13,7 +13,6 @@ export class Stepper {
   #at: Place | undefined;
   /** Where the next step forward has been told to go. */
   #aim: Place | undefined;
-  /** Each step waits for the one before, which may have to fetch a note. */
   #steps: Promise<void> = Promise.resolve();
 
   constructor(
@@ -32,8 +31,13 @@ export class Stepper {
     reader.current.watch((mark) => setText(this.status, mark?.title ?? ""));
   }
 
+  /** For a key that acts on the note that the keys before it lead to, which may still be on its way. */
+  inTurn(act: () => void | Promise<void>): void {
+    this.#steps = this.#steps.then(() => this.labeller.arrival).then(act);
+  }
+
   step(step: 1 | -1): void {
-    this.#steps = this.#steps.then(async () => {
+    this.inTurn(async () => {
       const current = (await this.chart.whole())?.current ?? 0;
       const [stops, at] = [this.#stops(), this.#index()];
       const nearest =

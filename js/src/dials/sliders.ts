@@ -6,7 +6,7 @@ export function sliders({ threshold, depth }: Dials): HTMLElement {
   const thresholdInput = h("input", { type: "range", "aria-label": "Stopping threshold", step: "0.01" });
   thresholdInput.addEventListener("input", () => threshold.drag((step) => step - thresholdInput.valueAsNumber));
   // The depths are spread over a log scale, so this one counts steps.
-  const depthInput = h("input", { type: "range", "aria-label": "Depth", min: "0", step: "1" });
+  const depthInput = h("input", { type: "range", "aria-label": "Depth", step: "1" });
   depthInput.addEventListener("input", () => {
     const steps = depth.setting.value?.steps ?? [];
     depth.drag((step) => steps.indexOf(step) - depthInput.valueAsNumber);
@@ -26,7 +26,10 @@ export function sliders({ threshold, depth }: Dials): HTMLElement {
     Object.assign(thresholdInput, { min: Math.floor(100 * Math.min(...left.steps)) / 100, max: left.steps.at(-1) });
     thresholdInput.valueAsNumber = left.value;
     thresholdInput.setAttribute("aria-valuetext", `${spokenThreshold(left)}. ${expected}`);
-    Object.assign(depthInput, { max: deep.steps.length - 1, value: deep.steps.indexOf(deep.value) });
+    // With "all" as its only step, the thumb still belongs at the right.
+    const disabled = deep.steps.length === 1;
+    const [min, max] = [disabled ? -1 : 0, deep.steps.length - 1];
+    Object.assign(depthInput, { min, max, disabled, value: deep.steps.indexOf(deep.value) });
     depthInput.setAttribute("aria-valuetext", `${spokenDepth(deep)}. ${expected}`);
     setText(share, `Threshold ${percent(left.value)}`);
     setText(target, `Target ${percent(1 - left.value)}`);

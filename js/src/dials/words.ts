@@ -24,6 +24,7 @@ export function expectation(threshold: Setting, depth: Setting): string {
   if (!stop) return "The expected stop shows once the labels allow a forecast.";
   if (depth.value !== depth.overview.depth) return price(depth.value, depth.overview);
   const [reach, proof] = [toGo(stop.left, stop.hours), toGo(stop.confirmed_left, stop.confirmed_hours)];
+  if (!reach && !proof) return `Confirmed.\nIt was probably reached by rank ${count(stop.rank)}.`;
   return [
     reach ? `To reach it: ${reach}, by rank ${count(stop.rank)}.` : `Probably reached, by rank ${count(stop.rank)}.`,
     proof ? `To confirm it: ${proof} (${count(stop.confirmed_rank)} in all).` : "Confirmed.",

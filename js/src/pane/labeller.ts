@@ -21,6 +21,8 @@ export interface Feedback {
   text: string;
   /** The boxes of the fields that the kernel did not take. */
   refused?: Subject[];
+  /** The id of the note that it speaks of, if it is to go when that does. */
+  about?: string;
 }
 
 export interface Answer {
@@ -40,6 +42,8 @@ export interface Answer {
 export class Labeller {
   readonly shown = new Observable<Shown>();
   readonly feedback = new Observable<Feedback>();
+  /** Resolves once the note that was last asked for is on screen, or has failed to come. */
+  arrival: Promise<unknown> = Promise.resolve();
   #waiting = false;
   #drawnAt = Number.POSITIVE_INFINITY;
   #deafUntil = 0;
@@ -56,8 +60,11 @@ export class Labeller {
       const isSameRecord = note?.record === queue.next?.record;
       if (note && queue.next && !isSameRecord && !switched) {
         this.#deafUntil = performance.now() + SURPRISE_MS;
-        if (queue.next.recheck && !note.recheck) this.say("Records to check again come first. This is one.");
-        else this.say("The last note was dealt with elsewhere. This is another.");
+        const text =
+          queue.next.recheck && !note.recheck
+            ? "Records to check again come first. This is one."
+            : "The last note was dealt with elsewhere. This is another.";
+        this.feedback.set({ tone: "plain", text, about: queue.next.id });
       }
       // Somebody who is reading another note of the chart stays with it.
       if (!note || !isSameRecord || note.id === queue.next?.id || note.revision !== queue.next?.revision) this.resume();
@@ -167,10 +174,15 @@ export class Labeller {
   async #visit(find: () => Promise<Note>): Promise<boolean> {
     if (this.#waiting) return false;
     this.#waiting = true;
-    const note = await find().catch(this.review.fail);
-    this.#waiting = false;
-    if (note) this.#show(note);
-    return Boolean(note);
+    const arrival = find()
+      .catch(this.review.fail)
+      .then((note) => {
+        this.#waiting = false;
+        if (note) this.#show(note);
+        return Boolean(note);
+      });
+    this.arrival = arrival;
+    return arrival;
   }
 
   /** The queue says nothing of a note that is not the one on offer. */
@@ -197,7 +209,8 @@ export class Labeller {
         one?.suggested,
       ]);
     if (note && looks(before?.note) === looks(note) && before?.visiting === visiting) return;
-    if (this.feedback.value?.tone === "warning") this.say("");
+    const { tone, about } = this.feedback.value ?? {};
+    if (tone === "warning" || (about !== undefined && about !== note?.id)) this.say("");
     this.#drawnAt = Number.POSITIVE_INFINITY;
     this.shown.set({ note, visiting });
     cancelAnimationFrame(this.#frame);

@@ -88,7 +88,11 @@ export function pane(review: Review, stage: Stage, leavable = true): Pane {
     { keys: ["A"], help: "Label all exact copies of this text", act: (event) => copies.labelAll(event) },
     { keys: ["C"], help: "Write a comment, then Enter", act: () => form.comment.focus({ preventScroll: true }) },
     { keys: ["F"], help: "Fill in the fields, then Enter", act: () => form.fields.focus(), applies: hasFields },
-    { keys: ["Q"], help: "Quote the selection, or the hit's sentence", act: () => form.fields.quote() },
+    {
+      keys: ["Q"],
+      help: "Quote the selection, or the hit's sentence",
+      act: () => stepper.inTurn(() => form.fields.quote()),
+    },
     { keys: ["N"], help: "Next hit, through the whole chart", act: () => stepper.step(1) },
     { keys: ["P"], help: "Previous hit", act: () => stepper.step(-1) },
     { keys: ["G"], help: "The chart: its notes and passages", act: () => openers.chart.click(), applies: hasCharts },

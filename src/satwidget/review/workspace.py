@@ -410,7 +410,7 @@ class Workspace(LabelledNotes):
             return None
         if (position := scheduler.next(transaction, self._sampler, chooser)) is not None:
             return _Choice(position)
-        if scheduler.readers(transaction):
+        if scheduler.waits_for_others(transaction):
             return _Choice(None, "All that is left is with other reviewers.", may_retry=True)
         if settings.sample:
             return _Choice(None, f"All {settings.unit} of the sample are labelled. You can enlarge it under Plan.")

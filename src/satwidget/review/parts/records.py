@@ -43,7 +43,8 @@ class Records:
         """Those that are worth showing above the note."""
         if note.group is not None and (note.patient == note.group or (self.are_patients and not note.patient)):
             return {"Patient": note.group, "Note": note.id}
-        return {"Patient": note.patient, "Group": note.group, "Note": note.id}
+        group = "Encounter" if self.unit == "encounters" else "Group"
+        return {"Patient": note.patient, group: note.group, "Note": note.id}
 
     @property
     def are_patients(self) -> bool:

@@ -95,9 +95,9 @@ def _learner_now(log: Log, ranker: Ranker) -> LiveLearner | None:
     learner: TextLearner | PatientLearner
     if isinstance(kind, Patients):
         # The methods for patients are slow to load.
-        from satwidget.review.queue.patient_learner import PatientLearner
+        from satwidget.review.queue import patient_learner
 
-        learner, features, embedder = PatientLearner(kind, notes, paged), None, None
+        learner, features, embedder = patient_learner.PatientLearner(kind, notes, paged), None, None
     else:
         learner, features, embedder = _text_learner(log, notes, settings, ranker)
     positions, records = notes.index.to_numpy(np.int64), notes["record"].to_numpy(np.int64)

@@ -53,14 +53,7 @@ class Scheduler:
     def held(self, state: State) -> Leased | None:
         """This reviewer's lease, unless its record has been dealt with, or has gone to somebody else."""
         lease = state.leases.get(self._reviewer)
-        if lease is None:
-            return None
-        if any(other.record == lease.record and other.number > lease.number for other in state.leases.values()):
-            return None
-        verdict = state.decisions.verdicts.get(lease.record)
-        is_deferred = verdict is not None and verdict.deferred and verdict.standing.number < lease.number
-        is_deferred = is_deferred and lease.record not in state.settling
-        return lease if is_deferred or state.is_wanted_from(self._reviewer, lease.record) else None
+        return lease if lease and _is_open(lease, state) else None
 
     def release(self, transaction: LogTransaction) -> None:
         """Hand back the note on offer, if it was taken through this object."""
@@ -72,6 +65,11 @@ class Scheduler:
         """Each reviewer whose lease has not lapsed, with its record."""
         leases = transaction.state.leases.items()
         return {name: lease.record for name, lease in leases if is_held(lease, transaction.now, self._term)}
+
+    def waits_for_others(self, transaction: LogTransaction) -> bool:
+        """Whether a colleague holds a record that is still to be read."""
+        state = transaction.state
+        return any(_is_open(state.leases[name], state) for name in self.readers(transaction).keys() - {self._reviewer})
 
     def is_second_reviewer(self, transaction: LogTransaction) -> bool:
         """Whether this reviewer holds a record for its second label, or is at work here and has given no other kind."""
@@ -151,3 +149,12 @@ def _as_it_was_offered(transaction: LogTransaction, record: int) -> _Candidate:
     if turn and turn.note not in transaction.state.withdrawn:
         return _Candidate(turn.note, record)
     return _Candidate(transaction.tables.top_note(record).position, record)
+
+
+def _is_open(lease: Leased, state: State) -> bool:
+    if any(other.record == lease.record and other.number > lease.number for other in state.leases.values()):
+        return False
+    verdict = state.decisions.verdicts.get(lease.record)
+    is_deferred = verdict is not None and verdict.deferred and verdict.standing.number < lease.number
+    is_deferred = is_deferred and lease.record not in state.settling
+    return is_deferred or state.is_wanted_from(lease.reviewer, lease.record)
