@@ -66,7 +66,7 @@ export class ChartList implements Drawer {
     const isNew = (place: Place) => isOriginal(contents?.found ?? null, place);
     const withNews = new Set([...byNote].filter(([, places]) => places.some(isNew)).map(([note]) => note));
     const onlyHits = this.#onlyHits ?? (size > 2 * REACH && withNews.size > 0);
-    setText(this.#all, `All ${count(size)}`);
+    setText(this.#all, size ? `All ${count(size)}` : "All");
     setText(this.#some, contents?.found ? `${count(withNews.size)} with passages` : "With passages");
     this.#all.setAttribute("aria-pressed", `${!onlyHits}`);
     this.#some.setAttribute("aria-pressed", `${onlyHits}`);

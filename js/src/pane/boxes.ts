@@ -42,6 +42,12 @@ class TextBox implements Box {
       quote: { placeholder: "Select text" },
     };
     this.control = h("input", { type: "text", "aria-label": name, autocomplete: "off", ...attributes[field.kind] });
+    if (field.kind === "quote") {
+      // The box has room for only a few of its words.
+      this.control.addEventListener("pointerenter", () => {
+        this.control.title = this.control.value;
+      });
+    }
     if (field.not_documented) {
       const toggle = button("ND", null, () => this.#toggle());
       toggle.title = "Not documented";

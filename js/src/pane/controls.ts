@@ -22,10 +22,13 @@ export class Controls {
     const undo = button("Undo", "U", () => this.undo());
     this.others.append(form.comment, defer, undo);
 
-    const markLabel = () =>
+    const markLabel = () => {
+      const note = labeller.shown.value?.note;
+      for (const choice of [...this.#labels.children, defer]) choice.setAttribute("aria-disabled", `${!note}`);
       review.setup.value?.labels.forEach(([name], at) => {
-        this.#labels.children[at]?.setAttribute("aria-current", `${name === labeller.shown.value?.note?.label}`);
+        this.#labels.children[at]?.setAttribute("aria-current", `${name === note?.label}`);
       });
+    };
     review.setup.watch(({ labels }) => {
       const buttons = labels.map(([name, positive], at) => {
         const choice = button(name, at < 9 ? `${at + 1}` : null, (event) => this.decide(name, event));
