@@ -1,6 +1,9 @@
 import ast
 import operator
+import os
 import pickle
+import subprocess
+import sys
 from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
@@ -108,3 +111,26 @@ def test_only_those_that_take_a_request_or_read_in_pages_open_a_transaction():
     taking_requests += ["prereading/prereader", "prereading/running", "prereading/storing"]
     reading_in_pages = ["log/paging", "log/copying", "queue/learners"]
     assert opening == {f"review/{name}.py" for name in taking_requests + reading_in_pages} | {"app/updates.py"}
+
+
+def test_a_notebook_shows_the_users_line_and_the_message_of_an_error(tmp_path):
+    cell = "import satwidget as sw\nsw.Review('a.review', 'missing.csv')"
+    code = f"from IPython.core.interactiveshell import InteractiveShell; InteractiveShell().run_cell({cell!r})"
+    own = os.environ | {"IPYTHONDIR": str(tmp_path)}
+    shown = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=own, capture_output=True, text=True).stdout
+    line, message = shown.strip().splitlines()
+    assert line == "Line 2: sw.Review('a.review', 'missing.csv')"
+    assert message.startswith("SatwidgetError: ")
+    assert "missing.csv" in message
+
+
+def test_groups_of_any_name_are_patients_if_they_are_named_as_such(open_review):
+    review = open_review(ranked_notes(4).assign(study_id=list("AABB")), group="study_id", patient="study_id")
+    assert "positive patients among these 2" in review.status().message
+
+
+def test_a_table_by_patient_that_cannot_be_made_names_the_one_that_can(open_review):
+    review = open_review(ranked_notes(4).assign(study_id=list("AABB")), group="study_id")
+    with pytest.raises(sw.SatwidgetError, match='If each group is a patient, use by="group"'):
+        review.to_frame(by="patient")
+    assert len(review.to_frame(by="group")) == 2

@@ -1,6 +1,9 @@
 """The error that users see."""
 
+import traceback
 from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -47,3 +50,10 @@ class SatwidgetError(ValueError):
     def __init__(self, problem: object, advice: Advice | None = None, subjects: Sequence[Subject] = ()) -> None:
         super().__init__(f"{problem} {advice.words}" if advice else problem)
         self.problem, self.advice, self.subjects = str(problem), advice, tuple(subjects)
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the user's own lines and the message. Ours would push the cure off the screen."""
+        frames = traceback.extract_tb(self.__traceback__)[1:]  # The first is IPython's.
+        own = takewhile(lambda frame: not Path(frame.filename).is_relative_to(Path(__file__).parent), frames)
+        lines = [f"Line {frame.lineno}: {frame.line}" for frame in own if not frame.filename.endswith("contextlib.py")]
+        return [*lines, f"SatwidgetError: {self}"]

@@ -29,6 +29,7 @@ from tests.samples import SECRET
         "{Back pain active} began 3 months ago. {MI inactive} in 2009. {Syncope active} 2 days ago.",
         "The {headache resolved} has resolved. The {rash active} has not resolved.",
         "Possible {pneumonia proposed} versus {bronchitis proposed}. ?{UTI proposed}",
+        "The concern is for acute {DVT proposed}. Her worry is that her {asthma active} is worse.",
         "Return if {fever other} or {vomiting other} recurs. {Seizure other} precautions.",
         "Risks include {bleeding other} and {infection other}. Ibuprofen as needed for {pain other}.",
         "FAMILY HISTORY:\n{Epilepsy other}\n{Diabetes other}\nPAST HISTORY: {Otitis media inactive}.\n"

@@ -83,7 +83,7 @@ def test_the_report_is_true_of_its_review(finished):
         "drawn at random",
         "the target of 70% is confirmed",
         "The target had at first been 80%",
-        "would label so",
+        "labels as right",
         "Target moved from 80% to 70%",
         "Reviewer 3",
     ]:

@@ -246,7 +246,8 @@ _CUES: list[tuple[Cue, str]] = [
     (
         Cue((*_THOUGHT, *MODERATE), (guessed,), denied=_THOUGHT),
         """think, thought, believe, believed, [felt|feel] [like|that|to be|to have], [concern|concerned] [for|about|of|
-        that], [worried|worry] [about|that|], afraid [of|that], fear [of|that], wonder""",
+        that], [concern|suspicion|worry] [is|was|remains] [for|that], [worried|worry] [about|that|],
+        afraid [of|that], fear [of|that], wonder""",
     ),
     # How it goes
     (_change("worsening"), "worse, worsening, worsened, worsen, deteriorating, deteriorated, progressive, progressed"),

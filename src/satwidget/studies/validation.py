@@ -128,5 +128,5 @@ def _outlook(study: Review, *, by_width: bool) -> str:
         f"The sample has {'about ' * by_width}{sample.size:,} of the {study.settings.total:,} {unit}, which take "
         f"{duration(planned['hours'])} at a minute {'a label' if study.settings.double else 'each'}.{strangers}\n"
         f"If the PPV and the sensitivity are near 80%, their intervals will be about {ppv} and {sensitivity} points "
-        f"wide.\nThat of the prevalence will be {prevalence}. sample.plan() has other sizes."
+        f"wide.\nThat of the prevalence will be {prevalence}. The tab Plan has other sizes."
     )

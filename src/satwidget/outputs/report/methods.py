@@ -40,7 +40,7 @@ class Methods(Paragraph):
         ]
 
     def _grouping(self) -> str:
-        return "One that came up was opened at its highest-ranked note, and a label covered all its notes."
+        return "Each was shown whole, starting at its highest-ranked note, and took one label."
 
     def _follows_those_read(self) -> bool:
         return not (self._counts.once_presumed or any(self._not_read()))
@@ -51,7 +51,10 @@ class Methods(Paragraph):
             return
         yield f"{self._readers} labelled {counts.read:,} of the {counts.total:,} {unit}."
         ways = {f"offered {order}": count for order, count in self._orders().items()}
-        ways |= {"drawn at random (unmarked)": counts.drawn, "looked up out of turn": counts.out_of_turn}
+        ways |= {
+            "drawn at random without being marked as such": counts.drawn,
+            "looked up out of turn": counts.out_of_turn,
+        }
         only = [way for way, count in ways.items() if count == counts.read > 1]
         yield f"Of these, {f'all were {only[0]}' if only else shares(ways)}."
         if counts.once_presumed:
@@ -186,4 +189,4 @@ class Methods(Paragraph):
             yield "The depth was chosen after labelling had begun, which the bound allows."
         if not status.outdated:
             yield f"The bound assumes {assumption_of(status)}."
-            yield "A positive is a record that the reviewers would label so."
+            yield "It takes the reviewers' labels as right."

@@ -42,7 +42,7 @@ class ValidationMethods(Paragraph):
         ]
 
     def _grouping(self) -> str:
-        return "One that was drawn was opened at its first note, and a label covered all its notes."
+        return "Each was shown whole, starting at its first note, and took one label."
 
     def _index_tests(self) -> Iterator[str]:
         design, strata, unit = self._design, self._accuracy.strata, self._settings.unit

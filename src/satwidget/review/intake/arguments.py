@@ -71,8 +71,10 @@ def check_reviewer(reviewer: object) -> str:
     return reviewer.strip()
 
 
-def unit_for(group_column: str | None) -> str:
+def unit_for(group_column: str | None, patient_column: str | None) -> str:
     """What to call the records, going by the name of the group column."""
+    if group_column is not None and group_column == patient_column:
+        return "patients"
     if group_column is None or plain(group_column) == "notecsnid":
         return "notes"
     if re.search("enc|csn|hadm|visit|admission", group_column, re.IGNORECASE):

@@ -58,7 +58,7 @@ class Setup:
 
 def create_review(store: Store, source: Source, setup: Setup, reviewer: str) -> None:
     reader = NoteReader(source, setup.form)
-    settings = Settings(**{"unit": unit_for(reader.named.get("group")), **setup.settings})
+    settings = Settings(**{"unit": unit_for(reader.named.get("group"), reader.named.get("patient")), **setup.settings})
     settings = with_kept(settings, setup.shown(reader.kept).columns)
     if setup.predictions:
         check_fit_for_validation(settings)
