@@ -116,3 +116,10 @@ def test_in_jupyterlab_the_views_follow_a_cell_that_is_still_running(run):
     notebook.start("import time\nreview.label(review.next().id, 'Yes')\ntime.sleep(600)")
     expect(notebook.status).to_contain_text("1 read")
     notebook.command("notebook:interrupt-kernel")
+
+
+def test_the_demos_file_list_leaves_out_journals_which_come_and_go(lab):
+    (folder := lab.root / "journals").mkdir()
+    for name in "a.review", "a.review-journal", "a.pyc":
+        (folder / name).touch()
+    assert [entry["name"] for entry in lab.api("contents/journals")["content"]] == ["a.review"]

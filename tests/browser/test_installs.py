@@ -137,5 +137,7 @@ def test_binders_steps_open_on_the_demo_which_fits_its_memory(machine, browser):
         notebook.page.get_by_role("button", name="Play the simulated reviewer").click(timeout=180_000)
         expect(notebook.status).to_contain_text("Confirmed", timeout=300_000)
         (kernel,) = (child for child in lab.server.children(True) if "ipykernel_launcher" in child.cmdline())
+        (lab.root / "a.review-journal").touch()
+        assert "a.review-journal" not in {entry["name"] for entry in lab.api("contents")["content"]}
         assert kernel.environ()["OMP_NUM_THREADS"] == "1"
         assert peak_bytes(lab.server) + peak_bytes(kernel) < BINDER_BYTES / 2

@@ -7,8 +7,12 @@ from pathlib import Path
 from satwidget._cores import limit_pools
 from satwidget.errors import SatwidgetError
 
+#: A journal comes and goes with each label. If one goes while JupyterLab lists it, that says "Directory not found".
+JOURNALS = "*.review-journal"
+
 
 def open_demo(folder: Path, lab_options: list[str]) -> None:
+    from jupyter_server.services.contents.manager import ContentsManager
     from jupyterlab.labapp import LabApp
 
     from satwidget.app.kernels import private_kernels
@@ -32,6 +36,7 @@ def open_demo(folder: Path, lab_options: list[str]) -> None:
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
+            *(f"--ContentsManager.hide_globs={name}" for name in [*ContentsManager().hide_globs, JOURNALS]),
             private_kernels(),
             *lab_options,
         ]
