@@ -30,6 +30,9 @@ ENROLLED = "enrolled = open('enrolled.txt').read().split()"
 TFIDF = (
     "from sklearn.feature_extraction.text import TfidfVectorizer as V\nV(ngram_range=(1, 2), min_df=4).fit_transform"
 )
+EACH_FILE = "[file.read_text('utf-8') for file in Path('texts').iterdir()]"
+#: Or whichever of the two came first would also wait for the disk.
+CACHED = "from pathlib import Path\nfor file in Path('texts').iterdir(): file.read_bytes()"
 
 CSV = Code("pandas reads it", "pd.read_csv('notes.csv')")
 TO_SQLITE = Code(
@@ -88,12 +91,8 @@ PYTHON = [
         Code("pandas reads it", "pd.read_json('notes.jsonl', lines=True)"),
     ),
     (
-        Code("read notes: a folder of text files", "sw.read_notes('texts')"),
-        Code(
-            "a plain read of each",
-            "[file.read_text('utf-8') for file in Path('texts').iterdir()]",
-            "from pathlib import Path",
-        ),
+        Code("read notes: a folder of text files", "sw.read_notes('texts')", CACHED),
+        Code("a plain read of each", EACH_FILE, CACHED),
     ),
     (
         Code("read notes: FHIR", "sw.read_notes('fhir.ndjson')"),

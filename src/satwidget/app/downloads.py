@@ -43,7 +43,7 @@ class Download:
 def rows_of(settings: Settings) -> list[tuple[str, str]]:
     """Each value of `by` that this review has, with what its rows are called."""
     rows = [("note", "notes")]
-    if "group" in settings.columns and settings.unit != "patients":
+    if "group" in settings.columns and not settings.records.are_patients:
         rows.append(("group", "groups" if settings.unit == "notes" else settings.unit))
     if settings.has_patients:
         rows.append(("patient", "patients"))

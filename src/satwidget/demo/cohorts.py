@@ -49,9 +49,8 @@ def cohort(year: int = 2020, encounters: int = 6000, seed: str | None = None) ->
     1  SYN-2020-00002-1      Consult note  Brief seizure
     2  SYN-2020-00002-2      Nursing note  Brief seizure
     """
-    with progress("Making synthetic notes"):
-        notes = _notes(year, encounters, seed)
-        return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
+    notes = _notes(year, encounters, seed)
+    return notes.assign(score=_ranker().decision_function(notes["text"]).round(4))
 
 
 def finished_review(year: int = 2013, encounters: int = 6000, read: int = 1500) -> pd.DataFrame:

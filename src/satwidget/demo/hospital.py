@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from satwidget._progress import progress
+
 #: For each condition: how common it is, its code, the drugs given for it, and what a note says of it.
 _CONDITIONS = {
     "Type 2 diabetes": (0.2, "E11", ["Metformin", "Insulin glargine", "Sitagliptin"], "diabetes and fatigue"),
@@ -23,6 +25,7 @@ _TESTS = {
 }
 
 
+@progress("Making synthetic patients")
 def hospital(patients: int = 3000, seed: int = 0) -> tuple[pd.DataFrame, list[str]]:
     """Make a synthetic hospital's events, and say who in it is eligible for a made-up trial.
 

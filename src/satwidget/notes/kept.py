@@ -90,6 +90,5 @@ def _unwidened(numbers: Texts) -> Texts:
 def _are_codes(numbers: Texts, name: str) -> bool:
     """The last zero of ICD-9's 345.10 counts. That shows in the name, or beside a 401.9: amounts have even decimals."""
     decimals = pc.binary_length(pc.replace_substring_regex(pc.unique(numbers).drop_null(), r"^[^.]*", ""))
-    return (len(pc.unique(decimals)) > 1 or bool(_OF_CODES.search(name))) and bool(
-        cells.matches(numbers, r"\.\d+0$").any()
-    )
+    may_be_codes = len(pc.unique(decimals)) > 1 or bool(_OF_CODES.search(name))
+    return may_be_codes and bool(cells.matches(numbers, r"\.\d+0$").any())

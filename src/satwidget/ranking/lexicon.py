@@ -76,9 +76,8 @@ class Lexicon:
         spellings = [spelling for bag in bags for spelling in bag.spellings]
         tokens = _tokens_of([spellings[at].lower() for at in firsts[kept].tolist()])
         lexicon = cls(codes[kept], rarity, *tokens, np.zeros(_table().shape[1], dtype=np.float32))
-        lexicon.centre[:] = np.concatenate([lexicon.vectors(bag) for bag in bags[:: 1 + notes // _CENTRE_NOTES]]).mean(
-            axis=0
-        )
+        some = bags[:: 1 + notes // _CENTRE_NOTES]
+        lexicon.centre[:] = np.concatenate([lexicon.vectors(bag) for bag in some]).mean(axis=0)
         return lexicon
 
     def vectors(self, bag: Bag) -> Floats:

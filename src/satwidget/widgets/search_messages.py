@@ -61,7 +61,7 @@ class SearchView:
     ) -> "SearchView":
         filters = Filters.of(label, unlabelled, kind, start, end, kept)
         found = workspace.searcher.find(Search(query, filters, limit, chart, like, with_text=True), wait=False)
-        rows = _rows(found, groups_are_patients=workspace.settings.unit == "patients")
+        rows = _rows(found, groups_are_patients=workspace.settings.records.are_patients)
         return cls(list(rows), found.total, found.has_more, found.indexed)
 
 

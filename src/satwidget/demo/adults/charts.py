@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from satwidget._progress import progress
 from satwidget.demo.adults.episodes import episode
 from satwidget.demo.adults.people import Person, person
 from satwidget.demo.adults.writing import Chart, Written
@@ -48,6 +49,7 @@ _WEIGHTS = {
 _COLUMNS = ["note_id", "mrn", "date", "note_type", "department", "age", "text", "score", "truth"]
 
 
+@progress("Making synthetic notes")
 def charts(patients: int = 300, seed: int | str | None = None) -> pd.DataFrame:
     """Make the whole charts of synthetic adults, about one in eight of whom had a venous thromboembolism.
 

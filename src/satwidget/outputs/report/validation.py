@@ -65,7 +65,7 @@ class ValidationMethods(Paragraph):
             f"We stratified the {self._settings.unit} by {by}{split}, and drew at random without replacement within "
             "each stratum, from a logged seed. The strata were mixed in one random order of reading."
         )
-        if "patient" in self._settings.columns and self._settings.unit != "patients":
+        if "patient" in self._settings.columns and not self._settings.records.are_patients:
             yield f"The estimates are about {self._settings.unit}, of which one patient may have several."
 
     def _size(self) -> Iterator[str]:
