@@ -7,6 +7,7 @@ again. A step inside other work takes that line over while it lasts.
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from threading import Event, Lock, Thread, local
 from time import monotonic
 from typing import TextIO
@@ -45,6 +46,8 @@ class _Line:
         self.steps: list[_Step] = []
         self._stream, self._width = _stream(), 0
         self._is_over, self._lock = Event(), Lock()
+        # Beside busy work, the thread would take a second or two to load it.
+        import_module("tqdm")
         Thread(target=self._tick, name="satwidget progress", daemon=True).start()
 
     def clear(self) -> None:
