@@ -122,7 +122,9 @@ def test_the_plots_do_not_show_a_second_reviewer_the_first_labels(team):
     outlook = b.outlook()
     assert sorted(outlook.gain["rank"] - 1) == sorted(done)
     top = outlook.saturation[outlook.saturation["rank"] <= 10]
-    assert np.diff(top["observed"], prepend=1) == pytest.approx([top["observed"][0] - 1] * 10)
+    # By chance B may have read the very first ranks, and those steps are B's own labels.
+    steps = np.diff(top["observed"], prepend=1)[min(set(range(10)) - set(done)) :]
+    assert steps == pytest.approx([steps[0]] * len(steps))
     assert np.ptp(np.diff(a.outlook().saturation["observed"][:10])) > 0.01
     assert len(a.outlook().gain) == 40
 
