@@ -30,8 +30,7 @@ ENROLLED = "enrolled = open('enrolled.txt').read().split()"
 TFIDF = (
     "from sklearn.feature_extraction.text import TfidfVectorizer as V\nV(ngram_range=(1, 2), min_df=4).fit_transform"
 )
-EACH_FILE = "[file.read_text('utf-8') for file in Path('texts').iterdir()]"
-#: Or whichever of the two came first would also wait for the disk.
+#: The files are read once beforehand, or whichever of two cases came first would also wait for the disk.
 CACHED = "from pathlib import Path\nfor file in Path('texts').iterdir(): file.read_bytes()"
 
 CSV = Code("pandas reads it", "pd.read_csv('notes.csv')")
@@ -92,7 +91,7 @@ PYTHON = [
     ),
     (
         Code("read notes: a folder of text files", "sw.read_notes('texts')", CACHED),
-        Code("a plain read of each", EACH_FILE, CACHED),
+        Code("a plain read of each", "[file.read_text('utf-8') for file in Path('texts').iterdir()]", CACHED),
     ),
     (
         Code("read notes: FHIR", "sw.read_notes('fhir.ndjson')"),

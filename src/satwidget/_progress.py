@@ -7,7 +7,6 @@ again. A step inside other work takes that line over while it lasts.
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from threading import Event, Lock, Thread, local
 from time import monotonic
 from typing import TextIO
@@ -28,26 +27,18 @@ class _Step:
     def advance(self, done: float) -> None:
         self.done = min(done, 1.0)
 
-    def __str__(self) -> str:
-        from tqdm import tqdm
-
-        seconds = monotonic() - self.started
-        if not self.done:
-            return f"{self.title}: {tqdm.format_interval(seconds)}"
-        shape = "{l_bar}{bar:30}| {remaining} left"
-        is_ascii = not (getattr(_stream(), "encoding", None) or "").lower().startswith("utf")
-        return str(tqdm.format_meter(self.done, 1.0, seconds, prefix=self.title, ascii=is_ascii, bar_format=shape))
-
 
 class _Line:
     """A thread of its own draws it, so that it moves on during one long call to a library."""
 
     def __init__(self) -> None:
+        # Loaded here because `import satwidget` is to cost nothing, and beside busy work the thread would take seconds.
+        from tqdm import tqdm
+
         self.steps: list[_Step] = []
+        self._tqdm = tqdm
         self._stream, self._width = _stream(), 0
         self._is_over, self._lock = Event(), Lock()
-        # Beside busy work, the thread would take a second or two to load it.
-        import_module("tqdm")
         Thread(target=self._tick, name="satwidget progress", daemon=True).start()
 
     def clear(self) -> None:
@@ -63,11 +54,19 @@ class _Line:
     def _tick(self) -> None:
         self._is_over.wait(DELAY_SECONDS - _TICK_SECONDS)
         while not self._is_over.wait(_TICK_SECONDS):
-            text = "".join(map(str, self.steps[-1:]))
+            text = "".join(map(self._words, self.steps[-1:]))
             with self._lock:
                 if not self._is_over.is_set():
                     self._width = max(self._width, len(text))
                     self._write(text.ljust(self._width))
+
+    def _words(self, step: _Step) -> str:
+        seconds = monotonic() - step.started
+        if not step.done:
+            return f"{step.title}: {self._tqdm.format_interval(seconds)}"
+        shape = "{l_bar}{bar:30}| {remaining} left"
+        is_ascii = not (getattr(self._stream, "encoding", None) or "").lower().startswith("utf")
+        return str(self._tqdm.format_meter(step.done, 1, seconds, prefix=step.title, ascii=is_ascii, bar_format=shape))
 
     def _write(self, text: str) -> None:
         self._stream.write(f"\r{text}")

@@ -115,16 +115,17 @@ def test_the_second_reviewer_gets_the_records_in_another_order(team):
     assert abs(spearmanr(order, range(60)).statistic) < 0.6
 
 
-def test_the_plots_do_not_show_a_second_reviewer_the_first_labels(team):
+def test_the_plots_do_not_show_a_second_reviewer_the_first_labels(fixed_seed, team):
     a, b, _ = team
     label_in_turn(a, np.arange(40) % 3 == 0)
     done = read_on(b, np.arange(60) % 3 == 0, 5)
     outlook = b.outlook()
     assert sorted(outlook.gain["rank"] - 1) == sorted(done)
     top = outlook.saturation[outlook.saturation["rank"] <= 10]
-    # By chance B may have read the very first ranks, and those steps are B's own labels.
-    steps = np.diff(top["observed"], prepend=1)[min(set(range(10)) - set(done)) :]
-    assert steps == pytest.approx([steps[0]] * len(steps))
+    # Had B read the first rank, that step would be B's own label.
+    assert 0 not in done
+    steps = np.diff(top["observed"], prepend=1)
+    assert steps == pytest.approx([steps[0]] * 10)
     assert np.ptp(np.diff(a.outlook().saturation["observed"][:10])) > 0.01
     assert len(a.outlook().gain) == 40
 

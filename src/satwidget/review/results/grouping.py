@@ -15,7 +15,8 @@ def summarise(table: NoteTable, by: str) -> pd.DataFrame:
         raise SatwidgetError('by must be "note", "group" or "patient".')
     if (by == "group" and by not in notes) or (by == "patient" and table.patients.isna().all()):
         instead = 'If each group is a patient, use by="group"' if "group" in notes else "Leave by= out for a row each"
-        raise SatwidgetError(f"These notes have no {by}, since the review was created without {by}=. {instead}.")
+        cause = f"the review was created without {by}=, or that column is blank"
+        raise SatwidgetError(f"These notes have no {by}: {cause}. {instead}.")
     if by == "patient" and "text" in notes:
         raise SatwidgetError('A patient has no one text. Leave text= out, or use by="group".')
     return notes if by == "note" else _by_group(table) if by == "group" else by_patient(table)
