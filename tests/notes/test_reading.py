@@ -2,6 +2,7 @@ import gzip
 import json
 import traceback
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -137,6 +138,24 @@ def test_a_number_that_a_workbook_pads_with_zeros_is_read_as_it_is_shown(tmp_pat
             book.sheets["Notes"].set_column(columns, None, book.book.add_format({"num_format": zeros}))
     found = sw.read_notes(tmp_path / "notes.xlsx", patient="mrn")
     assert found[["id", "patient", "score"]].to_numpy().tolist() == [["007", "00123456", 3], ["12345", "00000099", 0.5]]
+
+
+def padded_workbook(path, stored, zeros):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text"])
+    book.active.append([stored, "x"])
+    book.active["A2"].data_type, book.active["A2"].number_format = "n", "0" * zeros
+    book.save(path)
+    return path
+
+
+def test_a_padded_number_keeps_its_zeros_if_it_is_stored_with_a_point(tmp_path):
+    assert sw.read_notes(padded_workbook(tmp_path / "notes.xlsx", "7.0", 3)).id.tolist() == ["007"]
+
+
+def test_padding_does_not_hide_that_an_id_has_lost_digits(tmp_path):
+    with pytest.raises(sw.SatwidgetError, match="lost digits"):
+        sw.read_notes(padded_workbook(tmp_path / "notes.xlsx", "12345678901234500", 18))
 
 
 def test_two_sheets_of_notes_need_a_choice(tmp_path):

@@ -24,8 +24,8 @@ Texts = Any
 #: What programs write for missing text. Not all of `BLANKS`, since people write "None", and may be called Nat.
 MISSING = ["NULL", "null", "\\N", "#N/A", "<NA>", "NaN", "nan"]
 
-# Excel keeps 15 digits.
-_FIRST_INEXACT = 1e15
+#: Excel keeps 15 digits.
+FIRST_INEXACT = 1e15
 _ROUNDED_BY_EXCEL = r"^-?\d([.,]\d+)?E\+\d\d$"
 _NUMBER = {
     point: rf"^[+-]?(([1-9]\d{{0,2}}(\{mark}\d{{3}})+|\d+)(\{point}\d*)?|\{point}\d+)([eE][+-]?\d+)?$"
@@ -76,7 +76,7 @@ def _text(cell: object, numbers: bool) -> str:
         return f"{digits.replace('.', '')}e{int(power) - 16}"
     if isinstance(cell, float) and cell.is_integer():
         # A large one gets the spelling by which `identifiers` knows that it has lost digits.
-        return str(int(cell)) if abs(cell) < _FIRST_INEXACT else f"{cell:.14E}"
+        return str(int(cell)) if abs(cell) < FIRST_INEXACT else f"{cell:.14E}"
     if isinstance(cell, list) and all(isinstance(line, str) for line in cell):
         return "\n".join(cell)
     if isinstance(cell, dt.date):

@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from satwidget._columns import plain
 from satwidget.errors import Advice, SatwidgetError
+from satwidget.tables.cells import FIRST_INEXACT
 from satwidget.tables.receipt import Counts
 from satwidget.tables.sources import check_expansion, refusing
 from satwidget.tables.table import Batch, Table, batches_of, best_header, header_of, numbered_columns
@@ -115,8 +116,13 @@ def _restore_zeros(path: Path, sheets: dict[str, list[list[Any]]]) -> None:
             # Some programs write a wrong size.
             (sheet := book[title]).reset_dimensions()
             for cell in chain.from_iterable(sheet.iter_rows()):
-                if type(cell.value) is int and len(zeros := cell.number_format) > 1 and not zeros.strip("0"):
-                    cells[cell.row - 1][cell.column - 1] = str(cell.value).zfill(len(zeros))
+                if _is_exact_integer(cell.value) and len(zeros := cell.number_format) > 1 and not zeros.strip("0"):
+                    cells[cell.row - 1][cell.column - 1] = str(int(cell.value)).zfill(len(zeros))
+
+
+def _is_exact_integer(value: Any) -> bool:
+    """Some programs store 7 as 7.0. A number that has lost digits stays a number, to be refused if it is an id."""
+    return type(value) in (int, float) and abs(value) < FIRST_INEXACT and value == int(value)
 
 
 def _check_size(path: Path, name: str) -> None:
