@@ -1,11 +1,13 @@
 import { h } from "./dom";
 import { reveal } from "./offsets";
+import { Presses } from "./pressing";
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** A list of buttons in a drawer. It is one stop for Tab, and the arrow keys move within it. */
 export class Rows {
   readonly element = h("ol", { class: "sw-rows" });
+  readonly #presses = new Presses(this.element);
 
   constructor(private readonly refocus: () => void) {
     this.element.addEventListener("keydown", (event) => {
@@ -17,8 +19,16 @@ export class Rows {
     });
   }
 
+  /** `filled` runs once the items are in, which waits for a click that is under way. */
+  fill(items: HTMLElement[], filled?: () => void): void {
+    this.#presses.after(() => {
+      this.#replace(items);
+      filled?.();
+    });
+  }
+
   /** The focus stays with the button that has the same `data-key`. Without one it goes home, and not to JupyterLab. */
-  fill(items: HTMLElement[]): void {
+  #replace(items: HTMLElement[]): void {
     const focused = this.#buttons().find((button) => button === document.activeElement);
     if (focused) this.refocus();
     this.element.replaceChildren(...items);

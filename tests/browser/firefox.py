@@ -32,6 +32,10 @@ def program():
     return os.environ.get("FIREFOX") or next(filter(None, map(shutil.which, PLACES)), None)
 
 
+def text_of(element):
+    return element.get_property("textContent")
+
+
 @contextmanager
 def started(folder, *, dark=False):
     """Its profile and its log go to `folder`."""
@@ -79,24 +83,39 @@ class Firefox:
         wait = Wait(self.driver, timeout=90, ignored_exceptions=StaleElementException)
         return wait.until(lambda _: condition(), message=failure)
 
-    def find(self, selector, text=""):
-        """The first that has `text`."""
+    def find(self, selector, text="", then=text_of):
+        """What `then` gives for the first that has `text`. One that is drawn anew meanwhile is looked for again."""
 
         def found():
             elements = self.driver.find_elements(By.CSS_SELECTOR, selector)
-            return next((one for one in elements if text in one.get_property("textContent")), None)
+            element = next((one for one in elements if text in text_of(one)), None)
+            # In a list, since `then` may give None.
+            return element and [then(element)]
 
-        return self.until(found, f"There is no {selector} with {text!r}.")
+        return self.until(found, f"There is no {selector} with {text!r}.")[0]
 
     def click(self, selector, text=""):
-        element = self.find(selector, text)
+        self.find(selector, text)
         self.look()
-        element.click()
+        self.find(selector, text, then=lambda element: element.click())
+
+    @contextmanager
+    def slow_click(self, selector, text=""):
+        """The button is held down for the length of the block."""
+        self.find(
+            selector,
+            text,
+            then=lambda element: self.mouse().pointer_move(0, 0, origin=element).pointer_down().perform(),
+        )
+        yield
+        self.mouse().pointer_up().perform()
+
+    def mouse(self):
+        return self.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
 
     def drag(self, selector, *, down):
-        mouse = self.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-        mouse.pointer_move(0, 0, origin=self.find(selector)).pointer_down()
-        mouse.pointer_move(0, down, duration=200, origin="pointer").pointer_up().perform()
+        with self.slow_click(selector):
+            self.mouse().pointer_move(0, down, duration=200, origin="pointer").perform()
 
     def look(self):
         self.evaluate(f"({LOOK})({GLANCE_MS})")

@@ -1,11 +1,15 @@
 """The other tests run in Chromium."""
 
+import time
+
 import pytest
 from marionette_driver.keys import Keys
 
+import satwidget as sw
 from tests.browser.firefox import program, started
 from tests.browser.steps import cell
 from tests.browser.test_charts import NOTES, STUDY
+from tests.browser.test_clicks import REDRAW_MS
 from tests.conftest import missing
 
 pytestmark = pytest.mark.browser
@@ -27,13 +31,17 @@ def firefox(lab, tmp_path):
     lab.end_kernels()
 
 
+def gain_curve(firefox):
+    return firefox.find(GAIN, then=lambda line: line.get_attribute("d"))
+
+
 def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
     path = lab.write("firefox/test.ipynb", [cell(f'group="mrn", {STUDY}'), LABELS])
     NOTES.to_csv(path.with_name("notes.csv"), index=False)
     firefox.open_notebook(lab.address_of("firefox/test.ipynb"))
     firefox.command("notebook:run-cell")
     firefox.find(TEXT, "Back pain")
-    assert firefox.find(f"{TEXT} mark[data-side=for]").text == "stone"
+    assert firefox.find(f"{TEXT} mark[data-side=for]") == "stone"
 
     firefox.click(".sw-chart-list .sw-note-row", "2018-01-05")
     firefox.find(TEXT, "First visit")
@@ -50,10 +58,10 @@ def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
     firefox.find(TEXT, "Cough")
 
     firefox.press("v")
-    drawn = firefox.find(GAIN).get_attribute("d")
+    drawn = gain_curve(firefox)
     firefox.click(".sw-pane button[aria-keyshortcuts='2']")
     firefox.find(TEXT, "Well.")
-    firefox.until(lambda: firefox.find(GAIN).get_attribute("d") != drawn, "The plot stays as it was.")
+    firefox.until(lambda: gain_curve(firefox) != drawn, "The plot stays as it was.")
     firefox.drag("[aria-label='Threshold line']", down=-200)
     firefox.find(STATUS, "50%")
     assert firefox.evaluate("errors") == []
@@ -64,6 +72,21 @@ def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
     firefox.find(STATUS, "2 read, 1 positive")
     firefox.command("notebook:move-cursor-down")
     firefox.command("notebook:run-cell")
-    printed = firefox.find(".jp-OutputArea-output pre", "Yes").get_property("textContent")
+    printed = firefox.find(".jp-OutputArea-output pre", "Yes")
     assert printed == "0.5 ['Yes', 'No'] Left 4.0 A stone of 4 mm lies in the left ureter. Seen on CT\n"
     assert firefox.evaluate("errors") == []
+
+
+def test_a_click_outlasts_a_label_in_firefox(lab, firefox):
+    path = lab.write("firefox-click/test.ipynb", [cell(f'group="mrn", {STUDY}')])
+    NOTES.to_csv(path.with_name("notes.csv"), index=False)
+    firefox.open_notebook(lab.address_of("firefox-click/test.ipynb"))
+    firefox.command("notebook:run-cell")
+    firefox.click(".sw-passage", "left ureter")
+    firefox.find(TEXT, "left ureter")
+    with firefox.slow_click(".sw-note-row", "2018-01-05"):
+        with sw.Review(path.with_name("test.review")) as review:
+            review.label("a2", "Yes")
+        firefox.find(STATUS, "1 read")
+        time.sleep(REDRAW_MS / 1000)
+    firefox.find(TEXT, "First visit")

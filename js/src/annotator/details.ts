@@ -24,16 +24,19 @@ export class Details {
 
     editor.chosen.watch((entity) => {
       const sheet = editor.sheet.value;
-      keyboard.leave(entity ? others : this.element);
+      if (!entity) keyboard.leave(this.element);
       [heading.hidden, empty.hidden] = [!entity, Boolean(entity)];
       this.attributes.show(entity);
       differences.replaceChildren(
         ...(entity?.differences ?? []).map((line) => h("p", { class: "sw-difference" }, line)),
       );
-      others.replaceChildren();
-      if (!entity || !sheet) return;
-      name.replaceChildren(h("strong", {}, wordsOf(sheet, entity)), h("small", {}, ` ${entity.kind}`));
-      others.append(...this.#links(sheet, entity), ...this.#overlaps(sheet, entity));
+      if (entity && sheet)
+        name.replaceChildren(h("strong", {}, wordsOf(sheet, entity)), h("small", {}, ` ${entity.kind}`));
+      const lines = entity && sheet ? [...this.#links(sheet, entity), ...this.#overlaps(sheet, entity)] : [];
+      // A click on one of these saves the box that it leaves, and would be lost with the buttons.
+      if (others.isEqualNode(h("div", {}, ...lines))) return;
+      keyboard.leave(others);
+      others.replaceChildren(...lines);
     });
   }
 
@@ -45,7 +48,7 @@ export class Details {
       const outgoing = role === "modifies" ? "modifies" : `orders, ${role}:`;
       const how = source === entity.id ? outgoing : role === "modifies" ? "modified by" : "ordered by";
       const unlink = button("Unlink", null, () => this.editor.unlink(other.id));
-      return [line(how, wordsOf(sheet, other), unlink)];
+      return [line(how, sheet, other, unlink)];
     });
   }
 
@@ -54,10 +57,15 @@ export class Details {
     const others = sheet.entities.filter((one) => one.id !== id && one.span[0] < span[1] && span[0] < one.span[1]);
     return others.map((other) => {
       const choose = button("Choose", null, () => this.editor.pick([other.id]));
-      return line(`overlaps the ${other.kind}`, wordsOf(sheet, other), choose);
+      return line(`overlaps the ${other.kind}`, sheet, other, choose);
     });
   }
 }
 
-const line = (how: string, words: string, action: HTMLElement): HTMLElement =>
-  h("p", { class: "sw-link" }, h("span", {}, h("small", {}, `${how} `), words), action);
+const line = (how: string, sheet: Sheet, other: Entity, action: HTMLElement): HTMLElement =>
+  h(
+    "p",
+    { class: "sw-link", "data-id": `${other.id}` },
+    h("span", {}, h("small", {}, `${how} `), wordsOf(sheet, other)),
+    action,
+  );

@@ -46,9 +46,10 @@ export class ChartList implements Drawer {
 
   refresh(): void {
     this.#reach = REACH;
-    this.#draw();
-    const current = this.element.querySelector('[aria-current="true"]')?.parentElement;
-    if (current) reveal(current, this.#rows.element);
+    this.#draw(() => {
+      const current = this.element.querySelector('[aria-current="true"]')?.parentElement;
+      if (current) reveal(current, this.#rows.element);
+    });
   }
 
   #filter(onlyHits: boolean): void {
@@ -56,7 +57,7 @@ export class ChartList implements Drawer {
     this.refresh();
   }
 
-  #draw(): void {
+  #draw(drawn?: () => void): void {
     if (this.element.hidden) return;
     const [contents, size] = [this.chart.contents.value, this.labeller.shown.value?.note?.chart_size ?? 0];
     const byNote = new Map<number, Place[]>();
@@ -81,8 +82,11 @@ export class ChartList implements Drawer {
     const [first, end] = [Math.max(0, middle - this.#reach), Math.min(listed.length, middle + this.#reach + 1)];
     const items = listed.slice(first, end).map((at) => this.#item(contents, at, byNote.get(at) ?? []));
     const cut = contents.found?.is_cut ? [h("li", { class: "sw-empty" }, "There are too many hits to list more.")] : [];
-    this.#rows.fill([...this.#more(first, "earlier"), ...items, ...this.#more(listed.length - end, "later"), ...cut]);
-    this.#markSeen();
+    const all = [...this.#more(first, "earlier"), ...items, ...this.#more(listed.length - end, "later"), ...cut];
+    this.#rows.fill(all, () => {
+      this.#markSeen();
+      drawn?.();
+    });
   }
 
   #more(notes: number, when: string): HTMLElement[] {
@@ -120,7 +124,7 @@ export class ChartList implements Drawer {
     const rest = own[MOST_PASSAGES]?.hits[0];
     if (rest) {
       const words = h("small", {}, plural(own.length - MOST_PASSAGES, "more passage"));
-      passages.push(row(`${id} rest`, () => this.stepper.go(rest), words));
+      passages.push(row(`${id} rest`, () => this.#go(id, rest), words));
     }
     return h("li", {}, title, ...passages);
   }
@@ -134,7 +138,7 @@ export class ChartList implements Drawer {
     const words = layered(text.slice(from), [{ spans, wrap }]);
     const element = row(
       `${id} ${start}`,
-      () => this.stepper.go(first),
+      () => this.#go(id, first),
       h("span", {}, from || is_cut[0] ? "…" : "", ...words, is_cut[1] ? "…" : ""),
     );
     const remarks = [first[3] === "learnt" && "by the ranker", repeats && `also in ${plural(repeats, "later note")}`];
@@ -142,6 +146,11 @@ export class ChartList implements Drawer {
     element.className = "sw-passage";
     if (hits.some(([, , , side]) => side === "for")) element.dataset.passage = `${first[4]}`;
     return element;
+  }
+
+  /** A row that is held down may outlast its chart, and its place means nothing in the next. */
+  #go(id: string, place: Place): void {
+    if (this.chart.contents.value?.notes.ids[place[0]] === id) this.stepper.go(place);
   }
 
   #markSeen(): void {

@@ -126,7 +126,10 @@ export class Reader {
       this.page.focus({ preventScroll: true });
       this.review.ask(false);
     });
-    this.#text = h("p", { class: "sw-empty" }, `${queue?.why_none ?? ""} `, ...(queue?.retry ? [again] : []));
+    const none = h("p", { class: "sw-empty" }, `${queue?.why_none ?? ""} `, ...(queue?.retry ? [again] : []));
+    // Each label of a colleague's comes here, and a new button would lose a click that is under way.
+    if (none.isEqualNode(this.#text)) return;
+    this.#text = none;
     this.#fold(false);
     this.page.replaceChildren(this.#text);
   }

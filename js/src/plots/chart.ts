@@ -3,6 +3,7 @@ import { h, onResize } from "../dom";
 import type { ChartName, Overview, Point } from "../kernel/protocol";
 import type { Review } from "../kernel/review";
 import { Observable } from "../observable";
+import { Presses } from "../pressing";
 import { makeView } from "./load";
 
 const PADDING = 6;
@@ -20,6 +21,7 @@ export class Chart {
   readonly area = new Observable<Area>();
   readonly element: HTMLElement;
   readonly #picture: HTMLElement;
+  readonly #presses: Presses;
   #drawn: { name: ChartName; view: View } | undefined;
   #drawing = false;
   #stale = false;
@@ -31,6 +33,7 @@ export class Chart {
     description: string,
   ) {
     this.#picture = h("div", { class: "sw-picture", role: "img", "aria-label": description });
+    this.#presses = new Presses(this.#picture);
     this.element = h("div", { class: "sw-chart" }, this.#picture);
     review.overview.watch(() => this.draw());
     onResize(this.element, review.kernel.signal, () => this.draw());
@@ -47,6 +50,7 @@ export class Chart {
     if (this.#drawing) return;
     this.#drawing = true;
     while (this.#stale) {
+      await new Promise<void>((go) => this.#presses.after(go));
       this.#stale = false;
       await this.#drawLatest().catch(this.review.fail);
     }

@@ -2,6 +2,7 @@ import { button, count, h, setText } from "../dom";
 import type { Review } from "../kernel/review";
 import type { ErrorRow } from "../kernel/sample";
 import { keepFresh, panel } from "../panels/panel";
+import { Presses } from "../pressing";
 import { Rows, row } from "../rows";
 
 const WARNING =
@@ -29,9 +30,12 @@ export function errors(review: Review, refocus: () => void): HTMLElement {
   };
 
   let [isOpen, drawn] = [false, ""];
+  const presses = new Presses(lists);
   function draw(groups: HTMLElement[]): void {
-    if (lists.contains(document.activeElement)) refocus();
-    lists.replaceChildren(...groups);
+    presses.after(() => {
+      if (lists.contains(document.activeElement)) refocus();
+      lists.replaceChildren(...groups);
+    });
   }
 
   async function refresh(): Promise<void> {

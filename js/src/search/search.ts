@@ -126,8 +126,14 @@ export class Search implements Drawer {
 
   #show(words: string, buttons: HTMLElement[], isId = false): void {
     setText(this.#summary, words);
-    this.#rows.fill(buttons.map((one) => h("li", {}, one)));
-    this.#markCurrent();
+    const items = buttons.map((one) => h("li", {}, one));
+    this.#rows.fill(items, () => {
+      this.#markCurrent();
+      this.#followKey(isId);
+    });
+  }
+
+  #followKey(isId: boolean): void {
     const [first, pressed] = [this.#rows.first, this.#pressed];
     if (!first) return;
     this.#pressed = "";
