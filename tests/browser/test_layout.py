@@ -70,6 +70,10 @@ def test_the_workbench_can_be_dragged_taller_fill_the_window_and_have_a_tab(run,
     expect(notebook.slider).to_be_hidden()
     notebook.press("v")
     expect(notebook.slider).to_be_visible()
+    # While the plots load, a line that says that the kernel is busy may take room from the note.
+    for plot in "Cumulative gain", "Saturation":
+        expect(page.get_by_role("img", name=plot).locator("svg")).to_be_visible()
+    expect(notebook.pane.locator(".sw-trouble")).to_be_empty()
     notebook.press("v")
 
     notebook.look()
