@@ -31,17 +31,22 @@ def firefox(lab, tmp_path):
     lab.end_kernels()
 
 
+def start_study(lab, firefox, name, *later_cells):
+    path = lab.write(name, [cell(f'group="mrn", {STUDY}'), *later_cells])
+    NOTES.to_csv(path.with_name("notes.csv"), index=False)
+    firefox.open_notebook(lab.address_of(name))
+    firefox.command("notebook:run-cell")
+    return path
+
+
 def gain_curve(firefox):
     return firefox.find(GAIN, then=lambda line: line.get_attribute("d"))
 
 
 def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
-    path = lab.write("firefox/test.ipynb", [cell(f'group="mrn", {STUDY}'), LABELS])
-    NOTES.to_csv(path.with_name("notes.csv"), index=False)
-    firefox.open_notebook(lab.address_of("firefox/test.ipynb"))
-    firefox.command("notebook:run-cell")
+    start_study(lab, firefox, "firefox/test.ipynb", LABELS)
     firefox.find(TEXT, "Back pain")
-    assert firefox.find(f"{TEXT} mark[data-side=for]") == "stone"
+    assert firefox.find(f"{TEXT} mark[data-side=for]", then=lambda mark: mark.text) == "stone"
 
     firefox.click(".sw-chart-list .sw-note-row", "2018-01-05")
     firefox.find(TEXT, "First visit")
@@ -78,10 +83,7 @@ def test_a_whole_review_by_keyboard_and_mouse_works_in_firefox(lab, firefox):
 
 
 def test_a_click_outlasts_a_label_in_firefox(lab, firefox):
-    path = lab.write("firefox-click/test.ipynb", [cell(f'group="mrn", {STUDY}')])
-    NOTES.to_csv(path.with_name("notes.csv"), index=False)
-    firefox.open_notebook(lab.address_of("firefox-click/test.ipynb"))
-    firefox.command("notebook:run-cell")
+    path = start_study(lab, firefox, "firefox-click/test.ipynb")
     firefox.click(".sw-passage", "left ureter")
     firefox.find(TEXT, "left ureter")
     with firefox.slow_click(".sw-note-row", "2018-01-05"):
