@@ -40,7 +40,7 @@ def label_elsewhere(notebook, note, read):
     expect(notebook.status).to_contain_text(f"{read} read")
 
 
-def test_a_click_in_the_history_or_the_search_results_outlasts_a_label(charts):
+def test_a_click_in_the_history_outlasts_a_label(charts):
     label_elsewhere(charts, "b1", 1)
     charts.press("h")
     rows = charts.pane.get_by_role("complementary", name="History").get_by_role("button")
@@ -49,6 +49,9 @@ def test_a_click_in_the_history_or_the_search_results_outlasts_a_label(charts):
     expect(charts.text).to_contain_text("Cough")
     expect(rows).to_have_count(2)
 
+
+def test_a_click_in_the_search_results_outlasts_a_label(charts):
+    label_elsewhere(charts, "c1", 1)
     charts.type("/father")
     found = charts.pane.get_by_role("complementary", name="Search").get_by_role("button", name="Her father")
     with slow_click(found):
