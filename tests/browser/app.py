@@ -135,7 +135,9 @@ class Tab(Notebook):
         self.click(f"Download {what}")
         links = self.result.get_by_role("link")
         expect(links.first).to_be_visible(timeout=LOADING_MS)
-        while len(arrived) < links.count():
+        # Counted first, since a download may arrive during any call to the browser.
+        expected = links.count()
+        while len(arrived) < expected:
             self.page.wait_for_event("download")
         self.page.remove_listener("download", arrive)
         files = []
